@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
+
 use super::cell::is_missing;
 use super::table::Table;
 use super::text::{counted, lines, listed};
@@ -26,7 +28,7 @@ pub(super) fn read(mut table: Table, roles: Roles<'_>) -> Result<Dataset> {
     }
     let (index, others): (Vec<usize>, Vec<usize>) =
         filled.iter().filter(|&&column| column != label).partition(|&&column| is_index(&table, column));
-    let (numeric, text): (Vec<usize>, Vec<usize>) = others.iter().partition(|&&column| table.is_numeric(column));
+    let (numeric, text): (Vec<usize>, Vec<usize>) = others.par_iter().partition(|&&column| table.is_numeric(column));
     let empty: Vec<usize> = empty.into_iter().filter(|&column| Some(column) < last).collect();
     for (columns, kind) in [(index, "index"), (text, "text"), (empty, "empty")] {
         if !columns.is_empty() {
@@ -40,7 +42,9 @@ pub(super) fn read(mut table: Table, roles: Roles<'_>) -> Result<Dataset> {
         return Err(Error::new(cause));
     }
 
-    let features = numeric.iter().map(|&column| table.numbers(column)).collect::<Result<Vec<_>>>()?;
+    // Collecting first makes the error that is reported the first one, whatever the threads.
+    let features: Vec<_> = numeric.par_iter().map(|&column| table.numbers(column)).collect();
+    let features = features.into_iter().collect::<Result<Vec<_>>>()?;
     let suspects = numeric.iter().zip(&features).filter(|(column, values)| looks_like_id(table.name(**column), values));
     notes.extend(suspects.map(|(&column, _)| {
         format!("Column {} looks like an ID, but is used as a feature. --drop leaves it out.", table.title(column))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use csv::{ReaderBuilder, StringRecord};
+use rayon::prelude::*;
 
 use super::cell::is_number;
 use super::text::{counted, error_at};
@@ -48,7 +49,7 @@ impl Delimiter {
         // On a tie the last wins. Commas and spaces also occur inside cells, so they come first.
         let candidates =
             [Self::Byte(b' '), Self::Blanks, Self::Byte(b','), Self::Byte(b'|'), Self::SEMICOLON, Self::Byte(b'\t')];
-        let fits: Vec<(Self, Fit)> = candidates.into_iter().filter_map(|one| Some((one, fit(one)?))).collect();
+        let fits: Vec<(Self, Fit)> = candidates.into_par_iter().filter_map(|one| Some((one, fit(one)?))).collect();
         // A title or a ragged row can favour a wrong delimiter by a row or two, but that one finds far fewer numbers.
         let most = fits.iter().map(|(_, fit)| fit.bytes_in_numbers).max()?;
         let plausible = fits.into_iter().filter(|(_, fit)| 2 * fit.bytes_in_numbers > most || fit.covers(&text[..end]));

@@ -123,8 +123,7 @@ impl Problem {
 
     fn gap(&self) -> Fact {
         let Some(floor) = self.family.floor(PRECISION) else { return Fact::Unknown };
-        let start = self.family.value(&mut Graph::new(PRECISION), &self.local_start().iter().collect(), None);
-        let value = start.number().map_or(Real::Undefined, |start| start.minus(&floor, PRECISION));
+        let value = self.height().minus(&floor, PRECISION);
         Fact::Proved(vec![Level { value, sharp: self.family.attains_its_floor() }])
     }
 

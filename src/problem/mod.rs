@@ -11,17 +11,19 @@ mod read;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 use rug::Rational;
 
 pub(crate) use constants::{Standing, Support};
 pub(crate) use family::{Examples, LOSSES, Loss, SHAPES};
 
 use crate::error::Result;
-use crate::exact::{Binary, Precision, Real, read_number};
+use crate::exact::{Binary, Real, read_number};
 use crate::formula::{Draw, Graph, Objective, Value};
 use crate::spec::{ProblemSpec, Text};
 use crate::theorem::Property;
-use fact::Fact;
+use fact::{Fact, PRECISION};
 use family::Family;
 use noise::Noise;
 
@@ -34,6 +36,8 @@ pub(crate) struct Problem {
     noise: Option<Noise>,
     /// Constants that the author of a `formula` problem vouches for.
     declared: Vec<(Text, Rational)>,
+    /// The family's value at the start.
+    height: OnceLock<Real>,
 }
 
 impl Problem {
@@ -52,7 +56,7 @@ impl Problem {
         let shift = spec.shift.as_ref().map_or_else(|| Ok(zeros()), |shift| read::vector(shift, dimension))?;
         let offset = spec.offset.as_ref().map(read_number).transpose()?.unwrap_or_default();
         let noise = spec.noise.as_ref().map(|noise| Noise::new(noise, dimension)).transpose()?;
-        Ok(Self { family, start, shift, offset, noise, declared })
+        Ok(Self { family, start, shift, offset, noise, declared, height: OnceLock::new() })
     }
 
     /// What was left out or assumed in reading the problem's data.
@@ -83,9 +87,15 @@ impl Problem {
         component.filter(|index| self.components() > 1 || index.known().is_none())
     }
 
+    fn height(&self) -> &Real {
+        self.height.get_or_init(|| {
+            let value = self.family.value(&mut Graph::new(PRECISION), &self.local_start().iter().collect(), None);
+            value.number().cloned().unwrap_or(Real::Undefined)
+        })
+    }
+
     pub fn start_value(&self) -> Real {
-        let value = self.value(&mut Graph::new(Precision::BASE), &self.start(), None);
-        value.number().cloned().unwrap_or(Real::Undefined)
+        self.height().plus(&(&self.offset).into(), PRECISION)
     }
 }
 

@@ -17,13 +17,16 @@ use rug::Rational;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 impl Case<'_> {
-    /// Tunes, and makes sure that every parameter in use has a value. Breaks off if the conditions fail.
+    /// Makes sure that every parameter in use has a value, and tunes unless admissible ones were given. Breaks off if
+    /// the conditions fail.
     fn complete(&self, setting: &mut Setting<'_>) -> Result<ControlFlow<Outcome, Option<Tuning>>> {
         let theorem = setting.theorem;
         if let Some(symbol) = theorem.tune.filter(|&symbol| setting.origin(symbol) == Some(Origin::Best)) {
             setting.unset(symbol);
         }
-        let tuning = setting.tune(DIGITS)?;
+        let is_settled = theorem.tune.is_some_and(|symbol| setting.has(symbol))
+            && setting.conditions()?.iter().all(|condition| condition.holds == Some(true));
+        let tuning = if is_settled { None } else { setting.tune(DIGITS)? };
         let failed = setting.conditions()?.into_iter().find(|condition| condition.holds == Some(false));
         let reason = match (&failed, &tuning) {
             (Some(condition), Some(tuning)) if condition.limits_tuned => {
@@ -84,8 +87,13 @@ impl Case<'_> {
                 Continue(tuning) => tuning,
                 Break(inadmissible) => return Ok(inadmissible),
             };
-            let trial = Trial::new(&setting, &self.job.check.indices, self.options.seed)?;
-            match self.attempt(&trial, &measured, round)? {
+            // The runs do not wait for a range and a best value that are only reported.
+            let (attempt, tuning) = rayon::join(
+                || self.attempt(&Trial::new(&setting, &self.job.check.indices, self.options.seed)?, &measured, round),
+                || tuning.map_or_else(|| setting.tuning(DIGITS), |known| Ok(Some(known))),
+            );
+            let tuning = tuning?;
+            match attempt? {
                 Break(outcome) => return Ok(Outcome { tuning, ..outcome }),
                 Continue(revisions) => measured.apply(revisions, &mut setting),
             }
