@@ -78,10 +78,12 @@ impl<const N: usize> Dice<N> {
         values
     }
 
-    /// Two independent standard normal variates for each run.
+    /// Fills each cell with a standard normal variate for each run. Two cells take one word of a run's stream.
     #[inline(always)]
-    pub(super) fn normal_pair<S: Simd>(&mut self, simd: S) -> [[f64; N]; 2] {
-        normal::pairs(simd, self.bits())
+    pub(super) fn normals<'a, S: Simd>(&mut self, simd: S, mut cells: impl Iterator<Item = &'a mut [f64]>) {
+        while let Some(first) = cells.next() {
+            normal::pairs(simd, &self.bits(), [Some(first), cells.next()]);
+        }
     }
 
     /// The next digit of each listed outcome, in this base.

@@ -46,10 +46,10 @@ fn directions<S: Simd>(words: u32x16<S>) -> [f32x16<S>; 2] {
     ]
 }
 
-/// Two variates from each word: the first ones, and then the second ones.
+/// Two variates from each word. The second ones are dropped if they have no place.
 #[inline(always)]
-pub(super) fn pairs<S: Simd, const N: usize>(simd: S, words: [u64; N]) -> [[f64; N]; 2] {
-    let (mut variates, width) = ([[0.0; N]; 2], N.min(16));
+pub(super) fn pairs<S: Simd, const N: usize>(simd: S, words: &[u64; N], mut variates: [Option<&mut [f64]>; 2]) {
+    let width = N.min(16);
     for start in (0..N).step_by(width) {
         let mut padded = [0; 16];
         padded[..width].copy_from_slice(&words[start..][..width]);
@@ -57,13 +57,13 @@ pub(super) fn pairs<S: Simd, const N: usize>(simd: S, words: [u64; N]) -> [[f64;
         let (low, high) = first.bitcast::<u32x16<S>>().deinterleave(last.bitcast::<u32x16<S>>());
         let radii = radii(high).widen();
         for (variates, coordinates) in variates.iter_mut().zip(directions(low)) {
+            let Some(variates) = variates else { continue };
             let (mut products, coordinates) = ([0.0; 16], coordinates.widen());
             (radii.0 * coordinates.0).store_slice(&mut products[..8]);
             (radii.1 * coordinates.1).store_slice(&mut products[8..]);
             variates[start..][..width].copy_from_slice(&products[..width]);
         }
     }
-    variates
 }
 
 #[cfg(test)]
@@ -77,7 +77,9 @@ mod tests {
     use crate::engine::mix;
 
     fn pair(word: u64) -> [f64; 2] {
-        dispatch!(Level::new(), simd => pairs(simd, [word])).map(|[variate]| variate)
+        let (mut first, mut second) = ([0.0], [0.0]);
+        dispatch!(Level::new(), simd => pairs(simd, &[word], [Some(&mut first), Some(&mut second)]));
+        [first[0], second[0]]
     }
 
     #[test]

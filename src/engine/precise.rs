@@ -67,8 +67,9 @@ impl Precise {
             }
             Draw::Uniform => (0..len).map(|_| Real::from_f64(self.dice.uniform()[0])).collect(),
             Draw::Normal => {
-                let pair = |_| fearless_simd::dispatch!(Level::baseline(), simd => self.dice.normal_pair(simd));
-                (0..len.div_ceil(2)).flat_map(pair).take(len).map(|[variate]| Real::from_f64(variate)).collect()
+                let mut variates = vec![0.0; len];
+                fearless_simd::dispatch!(Level::baseline(), simd => self.dice.normals(simd, variates.chunks_mut(1)));
+                variates.into_iter().map(Real::from_f64).collect()
             }
         }
     }

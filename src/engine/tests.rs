@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 
 use super::*;
 use crate::exact::{Binary, Precision, Real, Unary};
-use crate::formula::{Graph, Op};
+use crate::formula::{Graph, Matrix, Op};
 use crate::testing::{problem, seeded, setting, theorem};
 use crate::theorem::{Theorem, builtin};
 
@@ -210,6 +212,43 @@ fn huge_and_tiny_gradients_keep_their_direction() {
         );
         let rows = walk(&plan, Lanes::new(&Chance::Listed, 0), 1);
         assert!(close(rows[1].0[0], -0.6) && close(rows[2].0[0], -0.8), "{rows:?}");
+    }
+}
+
+#[test]
+fn a_whole_quotient_of_a_vector_is_not_rounded_to_its_neighbour() {
+    let yaml = "{family: separable, shape: quadratic, x0: [49, 98, 147]}";
+    for step in ["x = floor(x/49)", "x = -ceil(-x/x[1])", "q = 3*x/147; x = floor(q)", "x = floor(x/(k + 49))"] {
+        let rows = walk(&plan(&method("", step), yaml, "", 1), Lanes::new(&Chance::Listed, 0), 1);
+        assert_eq!([1, 2, 3].map(|cell| rows[cell].0[0]), [1.0, 2.0, 3.0], "{step}");
+    }
+}
+
+#[test]
+fn each_lane_gets_its_row_of_a_matrix_of_any_shape() {
+    let entry = |row: usize, column: usize| f64::from_bits(mix(row as u64, column as u64) >> 12 | 1f64.to_bits());
+    for (height, width) in (2..=34).flat_map(|height| [1, 3, 4, 7, 8, 13, 16].map(|width| (height, width))) {
+        let row = |row| (0..width).map(|column| (column as u32, entry(row, column))).collect();
+        let matrix = Arc::new(Matrix::of_rows(width, &(0..height).map(row).collect::<Vec<_>>()));
+        let picks: [usize; LANES] = std::array::from_fn(|lane| (height - 1 + 5 * lane + lane / 7) % height);
+        let factor = |column: usize| Row(std::array::from_fn(|lane| entry(99 + lane, column)));
+        let inputs: Vec<Row> =
+            [Row(picks.map(|pick| pick as f64 + 1.0))].into_iter().chain((0..width).map(factor)).collect();
+        for (is_scaled, level) in
+            [false, true].into_iter().flat_map(|scaled| levels().into_iter().map(move |level| (scaled, level)))
+        {
+            let mut graph = Graph::new(Precision::BASE);
+            let [index, vector] = [1, width].map(|len| graph.input(len));
+            let (row, negated) = (graph.row(&matrix, &index), graph.unary(Unary::Neg, &vector));
+            let output = if is_scaled { graph.mul(&row, &negated) } else { row };
+            let (tape, mut lanes) =
+                (Tape::new(graph, &[index, vector], &[output], &[]), Lanes::new(&Chance::Listed, 0));
+            lanes.level = level;
+            let scale = |lane: usize, column| if is_scaled { -factor(column).0[lane] } else { 1.0 };
+            let wanted = |column| Row(std::array::from_fn(|lane| entry(picks[lane], column) * scale(lane, column)));
+            let wanted: Vec<Row> = (0..width).map(wanted).collect();
+            assert_eq!(Machine::new(&tape).evaluate(&inputs, &mut lanes), wanted, "{height} by {width} on {level:?}");
+        }
     }
 }
 

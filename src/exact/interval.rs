@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 
 use rug::float::{Round, Special};
-use rug::ops::{AssignRound, Pow};
+use rug::ops::{AddAssignRound, AssignRound, Pow};
 use rug::{Float, Integer, Rational};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +115,19 @@ impl Interval {
             (_, _, _, true) => span((b, c), (a, c)),
             _ => span((a, d), (a, c)).hull(&span((b, c), (b, d))),
         }
+    }
+
+    /// The sum of bounded intervals times finite doubles, with no allocation for each term.
+    pub(super) fn combination(terms: &[(f64, &Self)], bits: u32) -> Self {
+        let [mut lo, mut hi, mut product] = [bits; 3].map(Float::new);
+        for &(factor, term) in terms {
+            let ends = if factor < 0.0 { [&term.hi, &term.lo] } else { [&term.lo, &term.hi] };
+            for (total, end, round) in [(&mut lo, ends[0], Round::Down), (&mut hi, ends[1], Round::Up)] {
+                product.assign_round(end * factor, round);
+                total.add_assign_round(&product, round);
+            }
+        }
+        Self { lo, hi }
     }
 
     pub(super) fn over(&self, other: &Self, bits: u32) -> Self {

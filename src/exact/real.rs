@@ -238,6 +238,18 @@ impl Real {
         terms.into_iter().fold(Self::whole(0), |total, term| total.plus(term, precision))
     }
 
+    /// The sum of numbers times doubles.
+    pub fn combination<'a>(terms: impl Iterator<Item = (f64, &'a Self)>, precision: Precision) -> Self {
+        let (mut enclosed, mut total) = (Vec::new(), Self::whole(0));
+        for (factor, term) in terms {
+            match term {
+                Self::Within(interval) if term.is_bounded() && factor.is_finite() => enclosed.push((factor, interval)),
+                _ => total = total.plus(&Self::from_f64(factor).times(term, precision), precision),
+            }
+        }
+        total.plus(&Self::from_interval(Interval::combination(&enclosed, precision.bits), precision), precision)
+    }
+
     pub fn squared_norm(vector: &[Self], precision: Precision) -> Self {
         vector.iter().fold(Self::whole(0), |total, entry| total.plus(&Unary::Square.apply(entry, precision), precision))
     }

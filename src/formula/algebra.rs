@@ -24,7 +24,25 @@ impl Graph {
         {
             return self.apply(Op::SquaredNorm, &[&vector[0]], 1);
         }
-        self.apply(Op::Unary(unary), &[a], a.len())
+        let quotient = matches!(unary, Unary::Floor | Unary::Ceil).then(|| self.as_quotient(a)).flatten();
+        self.apply(Op::Unary(unary), &[quotient.as_ref().unwrap_or(a)], a.len())
+    }
+
+    /// Divides a vector that was multiplied by a reciprocal. In doubles `49*(1/49)` is below 1, and `49/49` is not.
+    fn as_quotient(&mut self, value: &Value) -> Option<Value> {
+        let (factor, vector) = self.scaled(value)?;
+        let [above, below] = match factor.number() {
+            Some(known) => {
+                let ratio = known.exact().filter(|ratio| !ratio.is_integer())?;
+                let ends = [ratio.numer(), ratio.denom()];
+                ends.iter()
+                    .all(|end| end.significant_bits() <= 53)
+                    .then(|| ends.map(|end| Value::whole(end.clone())))?
+            }
+            None => self.operands(&factor, Op::Binary(Binary::Div))?.try_into().ok()?,
+        };
+        let dividend = self.mul(&above, &vector);
+        Some(self.apply(Op::Binary(Binary::Div), &[&dividend, &below], value.len()))
     }
 
     pub fn binary(&mut self, binary: Binary, a: &Value, b: &Value) -> Value {
@@ -143,8 +161,15 @@ impl Graph {
             return self.clamp(a, &least, threshold);
         }
         let norm = self.norm(a);
-        let (clipped, shrink) = (self.binary(Binary::Less, threshold, &norm), self.div(threshold, &norm));
-        let factor = self.select(&clipped, &shrink, &Value::whole(1));
+        let is_plain = |known: &Real| known.exact().is_some() && known.surely_positive() && known.to_f64().is_normal();
+        let factor = if threshold.number().is_some_and(is_plain) {
+            // The same bits in one instruction less, as the threshold over itself is exactly 1.
+            let divisor = self.binary(Binary::Max, &norm, threshold);
+            self.div(threshold, &divisor)
+        } else {
+            let (clipped, shrink) = (self.binary(Binary::Less, threshold, &norm), self.div(threshold, &norm));
+            self.select(&clipped, &shrink, &Value::whole(1))
+        };
         self.mul(&factor, a)
     }
 

@@ -1,5 +1,6 @@
 //! What each operation of a graph means on exact numbers. Constant folding and the precise replay both use this.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,7 +22,11 @@ pub(crate) fn fold(op: Op, args: &[&[Real]], len: usize, matrices: &[Arc<Matrix>
             let sum = Unary::Square.apply(at(1, i), precision).plus(at(2, i), precision);
             if op == Op::TimesSquarePlus { Binary::Mul } else { Binary::Div }.apply(at(0, i), &sum, precision)
         }),
-        Op::Unary(unary) => each(&|i| unary.apply(at(0, i), precision)),
+        // A start is often the same in all coordinates, and at zero it gives all rows of the data one score.
+        Op::Unary(unary) => {
+            let stretches = args[0].chunk_by(Real::eq);
+            stretches.flat_map(|same| repeat_n(unary.apply(&same[0], precision), same.len())).collect()
+        }
         Op::Binary(binary) => each(&|i| binary.apply(at(0, i), at(1, i), precision)),
         Op::Select => each(&|i| at(0, i).select(at(1, i), at(2, i), precision)),
         Op::Spread => each(&|i| at(0, i).clone()),
@@ -55,20 +60,8 @@ pub(crate) fn fold(op: Op, args: &[&[Real]], len: usize, matrices: &[Arc<Matrix>
             matrices[matrix].exact_row(row).for_each(|(column, entry)| entries[column] = entry);
             entries
         }),
-        Op::Apply(_) if args[0].iter().all(|entry| entry.is(0)) => vec![zero(); len],
-        Op::Apply(matrix) => each(&|row| {
-            let terms = matrices[matrix].exact_row(row).map(|(column, entry)| entry.times(&args[0][column], precision));
-            terms.fold(zero(), |total, term| total.plus(&term, precision))
-        }),
-        Op::ApplyTransposed(matrix) => {
-            let mut totals = vec![zero(); len];
-            for (row, weight) in args[0].iter().enumerate() {
-                for (column, entry) in matrices[matrix].exact_row(row) {
-                    totals[column] = totals[column].plus(&entry.times(weight, precision), precision);
-                }
-            }
-            totals
-        }
+        Op::Apply(matrix) => matrices[matrix].times(args[0], precision),
+        Op::ApplyTransposed(matrix) => matrices[matrix].transpose().times(args[0], precision),
         Op::MulAdd(sign) => each(&|i| {
             let product = match std::ptr::eq(args[0], args[1]) {
                 true => Unary::Square.apply(at(0, i), precision),

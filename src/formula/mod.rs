@@ -26,6 +26,8 @@ pub(crate) use fold::fold;
 pub(crate) use function::Function;
 pub(crate) use graph::{Draw, Graph, Id, Node, Op, Signs, Value};
 pub(crate) use lower::{Lowering, MAX_STEP_OUTCOMES, Objective, Sides, State};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use matrix::Column;
 pub(crate) use matrix::Matrix;
 pub(crate) use parser::{is_name, parse_formula, parse_range, parse_signature, parse_statements};
 pub(crate) use resolve::Resolver;

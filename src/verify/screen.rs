@@ -76,12 +76,12 @@ pub(super) struct Sieve<'a> {
 
 impl<'a> Sieve<'a> {
     pub fn new(screen: &'a Screen, runs: usize) -> Self {
-        let (points, anchors, queue) = Default::default();
+        let (anchors, queue) = Default::default();
         Self {
             screen,
             machine: Machine::new(&screen.tape),
             runs,
-            points,
+            points: Vec::with_capacity(screen.stretch * runs * screen.iterate.len()),
             anchors,
             least: [f64::INFINITY; LANES],
             queue,
@@ -107,10 +107,13 @@ impl<'a> Sieve<'a> {
 
     /// The lower bound that an anchor gives on the norm at a place. It is NaN if either has overflowed.
     fn floor(&self, place: usize, (anchor, norm): (usize, f64)) -> f64 {
-        let mut strands = [0.0; 4];
-        for (a, b) in self.point(place).chunks(4).zip(self.point(anchor).chunks(4)) {
+        let ((a, a_rest), (b, b_rest)) = (self.point(place).as_chunks::<8>(), self.point(anchor).as_chunks::<8>());
+        let mut strands = [0.0; 8];
+        let mut add = |a: &[f64], b: &[f64]| {
             strands.iter_mut().zip(a.iter().zip(b)).for_each(|(strand, (a, b))| *strand += (a - b) * (a - b));
-        }
+        };
+        a.iter().zip(b).for_each(|(a, b)| add(a, b));
+        add(a_rest, b_rest);
         let squares: f64 = strands.iter().sum();
         let is_in_range = (1e-100..1e100).contains(&norm);
         if is_in_range { norm * (1.0 - MARGIN) - self.screen.smoothness * squares.sqrt() } else { f64::NAN }

@@ -22,15 +22,7 @@ impl<C: Pack, const N: usize> Doubles<C, N> {
                     *cell = C::of(self.dice.uniform());
                 }
             }
-            Draw::Normal => {
-                for pair in result.chunks_mut(2) {
-                    let [first, second] = self.dice.normal_pair(simd);
-                    pair[0] = C::of(first);
-                    if let Some(cell) = pair.get_mut(1) {
-                        *cell = C::of(second);
-                    }
-                }
-            }
+            Draw::Normal => self.dice.normals(simd, result.iter_mut().map(C::lanes_mut)),
         }
         if self.dice.outcomes.is_some() {
             self.weigh(draw, &result[0], to.len, probability);

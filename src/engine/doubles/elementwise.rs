@@ -95,7 +95,10 @@ pub(super) fn multiply_add<S: Simd, C: Pack>(simd: S, signs: Signs, cells: &mut 
 
 #[inline(always)]
 pub(super) fn times_square_plus<S: Simd, C: Pack>(simd: S, cells: &mut [C], it: &Instruction) {
-    each!(simd, cells, it, |a, b, c| a * b.fused(b, c));
+    match it.args[0] == it.args[1] {
+        true => each!(simd, cells, it, |a, _same, c| a * a.fused(a, c)),
+        false => each!(simd, cells, it, |a, b, c| a * b.fused(b, c)),
+    }
 }
 
 #[inline(always)]

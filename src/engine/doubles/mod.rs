@@ -5,6 +5,8 @@
 
 mod draw;
 mod elementwise;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
 mod math;
 mod pack;
 mod product;
@@ -53,15 +55,8 @@ impl<C: Pack, const N: usize> Doubles<C, N> {
             Op::Select => elementwise::select(simd, cells, instruction),
             Op::Spread => elementwise::spread(simd, cells, instruction),
             Op::Reduce(binary) => cells[to.at] = reduce::fold(simd, binary, &cells[a.cells()]),
-            Op::Norm if b.len > 0 => {
-                cells[to.at] = reduce::norm::<_, _, true>(simd, &cells[a.cells()], &cells[b.cells()])
-            }
-            Op::Norm => cells[to.at] = reduce::norm::<_, _, false>(simd, &cells[a.cells()], &cells[a.cells()]),
-            Op::SquaredNorm if b.len > 0 => {
-                cells[to.at] = reduce::squares::<_, _, true>(simd, &cells[a.cells()], &cells[b.cells()])
-            }
-            Op::SquaredNorm => {
-                cells[to.at] = reduce::squares::<_, _, false>(simd, &cells[a.cells()], &cells[a.cells()])
+            Op::Norm | Op::SquaredNorm => {
+                cells[to.at] = reduce::norm(simd, &cells[a.cells()], &cells[b.cells()], matches!(op, Op::Norm))
             }
             Op::Dot => cells[to.at] = reduce::dot(simd, &cells[a.cells()], &cells[b.cells()]),
             Op::ArgMax => cells[to.at] = reduce::first_greatest(simd, &cells[a.cells()]),

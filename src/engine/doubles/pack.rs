@@ -122,21 +122,7 @@ impl Pack for Row {
         function: impl Fn([f64x8<S>; K]) -> f64x8<S>,
     ) {
         if !holds_rows::<S>() || to.len == 1 {
-            for entry in 0..to.len {
-                let (mut operands, mut row) = ([&cells[to.at]; K], Self::splat(0.0));
-                for (operand, slot) in operands.iter_mut().zip(args) {
-                    *operand = &cells[slot.at + entry.min(slot.len - 1)];
-                }
-                for part in 0..MOST_PARTS {
-                    let mut values = [f64x8::splat(simd, 0.0); K];
-                    for (value, operand) in values.iter_mut().zip(operands) {
-                        *value = operand.part(simd, part);
-                    }
-                    row.set_part(part, function(values));
-                }
-                cells[to.at + entry] = row;
-            }
-            return;
+            return map_by_parts(simd, cells, *to, args, function);
         }
         let cells = Cell::from_mut(cells).as_slice_of_cells();
         let mut operands = [&cells[..0]; K];
@@ -159,6 +145,37 @@ impl Pack for Row {
                 row.set_part(part, function(held));
             }
             result.set(row);
+        }
+    }
+}
+
+/// [`Pack::map`] where the registers hold no more than a part of each operand.
+#[inline(always)]
+fn map_by_parts<S: Simd, const K: usize>(
+    simd: S,
+    cells: &mut [Row],
+    to: Slot,
+    args: &[Slot],
+    function: impl Fn([f64x8<S>; K]) -> f64x8<S>,
+) {
+    let (before, rest) = cells.split_at_mut(to.at);
+    let (result, after) = rest.split_at_mut(to.len);
+    // An operand that shares its cells with the result has none here.
+    let mut operands = [&before[..0]; K];
+    for (operand, slot) in operands.iter_mut().zip(args).filter(|(_, slot)| slot.at != to.at) {
+        *operand = if slot.at < to.at { &before[slot.cells()] } else { &after[slot.at - to.at - to.len..][..slot.len] };
+    }
+    let mut current = [None; K];
+    for (entry, result) in result.iter_mut().enumerate() {
+        for (current, operand) in current.iter_mut().zip(operands) {
+            *current = operand.get(entry).or(*current);
+        }
+        for part in 0..MOST_PARTS {
+            let mut values = [f64x8::splat(simd, 0.0); K];
+            for (value, operand) in values.iter_mut().zip(current) {
+                *value = operand.unwrap_or(result).part(simd, part);
+            }
+            result.set_part(part, function(values));
         }
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::Pack;
 use super::math::{Fused, LARGE, SMALL, greatest, least};
-use super::pack::MOST_PARTS;
+use super::pack::{MOST_PARTS, holds_rows};
 use crate::engine::tape::Slot;
 use crate::exact::Binary;
 
@@ -33,68 +33,77 @@ fn sum_of_products<S: Simd, C: Pack>(
     simd: S,
     (a, b): (&[C], &[C]),
     factors: impl Fn(f64x8<S>, &C, usize) -> [f64x8<S>; 2],
-) -> C {
-    let (mut result, stranded) = (C::splat(0.0), if a.len() >= 2 * STRANDS { a.len() / STRANDS * STRANDS } else { 0 });
-    for part in 0..C::PARTS {
-        let mut total = f64x8::splat(simd, 0.0);
+) -> [f64x8<S>; MOST_PARTS] {
+    let (mut totals, b) = ([f64x8::splat(simd, 0.0); MOST_PARTS], &b[..a.len()]);
+    let stranded = if a.len() >= 2 * STRANDS { a.len() / STRANDS * STRANDS } else { 0 };
+    let group = if holds_rows::<S>() { C::PARTS } else { 1 };
+    for first in (0..C::PARTS / group).map(|index| index * group) {
         if stranded > 0 {
-            let mut strands = [total; STRANDS];
+            let mut strands = [[f64x8::splat(simd, 0.0); STRANDS]; MOST_PARTS];
             for (a, b) in a.as_chunks::<STRANDS>().0.iter().zip(b.as_chunks::<STRANDS>().0) {
-                for (index, strand) in strands.iter_mut().enumerate() {
-                    let [a, b] = factors(a[index].part(simd, part), &b[index], part);
-                    *strand = a.fused(b, *strand);
+                for (strands, part) in strands[..group].iter_mut().zip(first..) {
+                    for (index, strand) in strands.iter_mut().enumerate() {
+                        let [a, b] = factors(a[index].part(simd, part), &b[index], part);
+                        *strand = a.fused(b, *strand);
+                    }
                 }
             }
-            total = (strands[0] + strands[1]) + (strands[2] + strands[3]);
+            for (total, strands) in totals[first..][..group].iter_mut().zip(&strands) {
+                *total = (strands[0] + strands[1]) + (strands[2] + strands[3]);
+            }
         }
         for (a, b) in a[stranded..].iter().zip(&b[stranded..]) {
-            let [a, b] = factors(a.part(simd, part), b, part);
-            total = a.fused(b, total);
+            for (total, part) in totals[first..][..group].iter_mut().zip(first..) {
+                let [a, b] = factors(a.part(simd, part), b, part);
+                *total = a.fused(b, *total);
+            }
         }
-        result.set_part(part, total);
     }
-    result
+    totals
 }
 
 #[inline(always)]
 pub(super) fn dot<S: Simd, C: Pack>(simd: S, a: &[C], b: &[C]) -> C {
-    sum_of_products(
+    C::of_parts(sum_of_products(
         simd,
         (a, b),
         #[inline(always)]
         |a, b, part| [a, b.part(simd, part)],
-    )
+    ))
 }
 
-/// The squared norm of `a`, perhaps `WEIGHTED` by `b`, which is the same in all runs.
+/// The norm of a vector, or its square unless `root`. Any `weights` multiply its entries, and are the same in all runs.
 #[inline(always)]
-pub(super) fn squares<S: Simd, C: Pack, const WEIGHTED: bool>(simd: S, a: &[C], b: &[C]) -> C {
-    sum_of_products(
-        simd,
-        (a, b),
-        #[inline(always)]
-        |a, weight, _| [if WEIGHTED { a * weight.lanes()[0] } else { a }; 2],
-    )
-}
-
-/// The root of [`squares`]. Lanes whose squares overflow or underflow are summed again, scaled by a power of two.
-#[inline(always)]
-pub(super) fn norm<S: Simd, C: Pack, const WEIGHTED: bool>(simd: S, a: &[C], b: &[C]) -> C {
-    let mut norms = squares::<S, C, WEIGHTED>(simd, a, b).parts(simd);
-    for (part, norm) in norms[..C::PARTS].iter_mut().enumerate() {
-        let (huge, tiny) = (norm.simd_gt(1e280), norm.simd_lt(1e-280));
-        *norm = norm.sqrt();
+pub(super) fn norm<S: Simd, C: Pack>(simd: S, vector: &[C], weights: &[C], root: bool) -> C {
+    let mut totals = match weights {
+        [] => sum_of_products(
+            simd,
+            (vector, vector),
+            #[inline(always)]
+            |entry, _, _| [entry; 2],
+        ),
+        _ => sum_of_products(
+            simd,
+            (vector, weights),
+            #[inline(always)]
+            |entry, weight, _| [entry * weight.lanes()[0]; 2],
+        ),
+    };
+    for (part, total) in totals[..C::PARTS].iter_mut().enumerate().filter(|_| root) {
+        let (huge, tiny) = (total.simd_gt(1e280), total.simd_lt(1e-280));
+        *total = total.sqrt();
+        // Lanes whose squares overflow or underflow are summed again, scaled by a power of two.
         if (huge | tiny).any_true() {
-            let (scale, mut total) =
-                (huge.select(f64x8::splat(simd, SMALL), f64x8::splat(simd, LARGE)), f64x8::splat(simd, 0.0));
-            for (a, b) in a.iter().zip(b) {
-                let scaled = if WEIGHTED { a.part(simd, part) * b.lanes()[0] } else { a.part(simd, part) } * scale;
-                total = scaled.fused(scaled, total);
+            let scale = huge.select(f64x8::splat(simd, SMALL), f64x8::splat(simd, LARGE));
+            let mut again = f64x8::splat(simd, 0.0);
+            for (index, entry) in vector.iter().enumerate() {
+                let scaled = entry.part(simd, part) * weights.get(index).map_or(1.0, |cell| cell.lanes()[0]) * scale;
+                again = scaled.fused(scaled, again);
             }
-            *norm = (huge | tiny).select(total.sqrt() / scale, *norm);
+            *total = (huge | tiny).select(again.sqrt() / scale, *total);
         }
     }
-    C::of_parts(norms)
+    C::of_parts(totals)
 }
 
 #[inline(always)]

@@ -57,6 +57,16 @@ pub(super) fn row<S: Simd, C: Pack>(simd: S, matrix: &Matrix, cells: &mut [C], t
         let bits = (index + ((1u64 << 52) - 1) as f64).bitcast::<u64x8<S>>() ^ ((1u64 << 52) as f64).to_bits();
         bits.store_slice(&mut rows[8 * part..][..8]);
     }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(values) = matrix.dense().filter(|_| C::RUNS == LANES && valid && !uniform) {
+        match (simd.level().as_avx512(), simd.level().as_avx2()) {
+            (Some(simd), _) if let Some(columns) = matrix.short_columns() => {
+                return super::lookup::by_permutes(simd, columns, &rows, cells, [to, factor]);
+            }
+            (None, Some(simd)) => return super::lookup::by_pairs(simd, values, &rows, cells, [to, factor]),
+            _ => {}
+        }
+    }
     match matrix.dense().filter(|_| valid) {
         Some(values) if uniform => {
             for (entry, &value) in values[rows[0] as usize * width..][..width].iter().enumerate() {

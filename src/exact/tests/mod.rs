@@ -53,6 +53,13 @@ proptest! {
     }
 
     #[test]
+    fn a_combination_contains_the_exact_sum(terms in prop::collection::vec((-9.0..9.0f64, enclosed()), 0..6)) {
+        let exact: Rational = terms.iter().map(|(factor, (_, point))| Rational::from_f64(*factor).unwrap() * point).sum();
+        let result = Real::combination(terms.iter().map(|(factor, (term, _))| (*factor, term)), COARSE);
+        prop_assert!(result.is_bounded() && contains(&result, &exact.into()), "{result:?}");
+    }
+
+    #[test]
     fn functions_contain_the_value_at_400_bits((a, x) in enclosed(), (b, y) in enclosed(), power in -5..6i32) {
         use rug::ops::Pow;
         let (x, y) = (Float::with_val(400, &x), Float::with_val(400, &y));
