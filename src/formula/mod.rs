@@ -7,6 +7,7 @@
 mod algebra;
 mod builtin;
 mod derivative;
+mod descent;
 mod fold;
 mod function;
 mod graph;

@@ -144,6 +144,12 @@ impl Program {
         uses
     }
 
+    /// Whether the state alone gives a term its value, whatever the step to come draws.
+    pub fn is_fixed(&self, term: &Term) -> bool {
+        let uses = self.uses(term);
+        !uses.is_random() && !uses.looks_ahead() && uses.variables.iter().all(|&variable| variable < self.persistent)
+    }
+
     /// How many steps ahead a term looks.
     pub fn lookahead(&self, term: &Term) -> usize {
         let own = match term.kind {
@@ -199,6 +205,11 @@ impl Term {
 
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::new(message).at(self.place())
+    }
+
+    /// Another term at this one's place.
+    pub(super) fn like(&self, kind: Kind, args: impl IntoIterator<Item = Self>) -> Self {
+        Self { kind, args: args.into_iter().collect(), text: self.text.clone(), span: self.span.clone() }
     }
 
     pub fn contains(&self, kind: &Kind) -> bool {

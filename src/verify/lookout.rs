@@ -137,7 +137,7 @@ impl<'a, B: Backend<Cell: Pack>> Lookout<'a, B> {
         let mut machine = self.machine.take().unwrap_or_else(|| Machine::new(&self.watch.tape));
         let (mut lanes, mut state) = (0..self.runs.len(), Cow::Borrowed(state));
         if self.pools {
-            let lane = (mix(self.trial.seed, step) % lanes.len() as u64) as usize;
+            let lane = self.screen(&state, step);
             (lanes, state) = (lane..lane + 1, state.iter().map(|cell| Pack::splat(cell.lanes()[lane])).collect());
         }
         let (watch, backend) = (self.watch, self.watch.backend(self.trial.seed, step, self.runs.start));
@@ -147,6 +147,28 @@ impl<'a, B: Backend<Cell: Pack>> Lookout<'a, B> {
         self.tally.points += lanes.len() as u64;
         self.machine = Some(machine);
         self.aim(step + 1);
+    }
+
+    /// Chooses the one run at which the line itself is evaluated. If a stronger condition is cheap, that is the run where
+    /// it fares worst, and each other run where it clearly holds is a point too.
+    fn screen(&mut self, state: &[B::Cell], step: u64) -> usize {
+        let (watch, runs) = (self.watch, self.runs.len());
+        let random = (mix(self.trial.seed, step) % runs as u64) as usize;
+        let Some(tape) = watch.stronger(self.trial) else { return random };
+        let mut excesses = vec![f64::NEG_INFINITY; runs];
+        let backend = watch.backend(self.trial.seed, step, self.runs.start);
+        watch.each_draw(&mut Machine::<B>::new(tape), backend, (state, false), |sides, _| {
+            for (lane, worst) in excesses.iter_mut().enumerate().filter(|(lane, _)| sides.excused.lanes()[*lane] != 1.0)
+            {
+                let [holds, small, large, size] =
+                    [&sides.holds, &sides.small, &sides.large, &sides.size].map(|side| side.lanes()[lane]);
+                let excess = (small - large) / size;
+                *worst = worst.max(if excess.is_nan() || (holds != 1.0 && excess < 0.0) { 0.0 } else { excess });
+            }
+        });
+        let worst = (0..runs).fold(random, |worst, lane| if excesses[lane] > excesses[worst] { lane } else { worst });
+        self.tally.points += (0..runs).filter(|&lane| lane != worst && excesses[lane] < -TOLERANCE).count() as u64;
+        worst
     }
 
     fn record(&mut self, sides: &Sides<B::Cell>, (state, lanes): (&[B::Cell], Range<usize>), step: u64, outcome: u64) {

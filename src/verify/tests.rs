@@ -1,10 +1,12 @@
 use super::Options;
+use super::lookout::{Lookout, Tally};
 use super::pass::Pass;
 use super::replay::{Replayed, Replayer, affordable, compare, slowdown};
 use super::trial::Trial;
 use super::watch::{Schedule, Subject, Watch};
-use crate::engine::{Backend, Lanes, Machine, Row, Walker};
+use crate::engine::{Backend, Chance, Lanes, Machine, Row, Walker};
 use crate::exact::{Precision, Real};
+use crate::formula::Objective;
 use crate::testing::{problem, setting, theorem};
 use crate::theorem::{Verdict, builtin};
 
@@ -54,6 +56,77 @@ fn an_expectation_is_the_same_when_the_lanes_share_out_its_outcomes() {
         });
         assert!(watch.pooled_cost() < watch.cost(), "the line has no outcomes to share");
         assert!((pooled / listed - 1.0).abs() < 1e-12, "{pooled} against {listed}");
+    }
+}
+
+#[test]
+fn a_strengthened_line_lies_on_the_safe_side_of_the_line() {
+    // Each line has the value in a place of another sign, or in a place where it must be left as it is.
+    let lines = [
+        ("E(next(f(x))) <= f(x)", true),
+        ("E(next(f(x))) > f(x)/2", true),
+        ("0 <= (f(x) - E(next(f(x))))/c", true),
+        ("c*E(-next(f(x)) + next(norm(x))) >= x[1]*E(next(f(x)))", true),
+        ("k < 0 or 1 - drop*x[2] < 3", true),
+        ("E(next(f(x)))^2 <= 1", false),
+        ("1/E(next(f(x))) <= 1", false),
+        ("E(next(x[1])*next(f(x))) <= 1", false),
+        ("E(next(f(x))) == 1", false),
+    ];
+    let problem = problem("{family: separable, shape: cauchy, weights: [[1, 2], [3, 1], [2, 5]], x0: [0.9, -0.4]}");
+    let smoothness = rug::Rational::from_f64(problem.smoothness().unwrap()).unwrap();
+    for ((line, changes), c) in lines.into_iter().flat_map(|line| ["2", "-3"].map(|c| (line, c))) {
+        let theorem = theorem(&format!(
+            "id: t\ndefine: {{c: {c}, drop: f(x) - E(next(f(x)))}}\nmethod: {{step: x = x - 0.4*sample(x)}}\n\
+             claim: {{measure: f(x), over: at 9, holds: always, bound: 9}}\nproof: {{line: '{line}'}}"
+        ));
+        let setting = setting(&theorem, Some(&problem), "");
+        let trial = Trial::new(&setting, &[], 0).unwrap();
+        let mut walker = Walker::new(&trial.base.plan, Lanes::new(&Chance::Seeded(0), 0));
+        walker.advance_to(3);
+        let line_itself = &theorem.proof[0].1;
+        let [own, stronger] = [line_itself, &theorem.program.strengthened(line_itself, &smoothness)].map(|term| {
+            let tape = trial.base.plan.probe(&setting, |lowering| {
+                let sides = lowering.sides(term)?;
+                Ok(vec![lowering.graph.sub(&sides.small, &sides.large)])
+            });
+            Machine::new(&tape.unwrap()).evaluate(walker.state(), &mut Lanes::new(&Chance::Listed, 0))[0].0
+        });
+        let is_right = |(own, stronger): (&f64, f64)| if changes { stronger > *own } else { stronger == *own };
+        assert!(own.iter().zip(stronger).all(is_right), "{line} with c = {c}");
+    }
+}
+
+#[test]
+fn a_costly_line_counts_only_the_points_at_which_it_holds_and_looks_at_the_worst() {
+    let problem = wdbc("logistic");
+    // The first is the descent lemma, with room. The second is false, and the third is true only in some runs.
+    for (line, runs) in [
+        ("E(next(f(x))) <= f(x) - 0.1*norm(grad(x))^2 + 0.01*L*E(norm(sample(x))^2)", 32..33),
+        ("E(next(f(x))) <= f(x) - 0.2*norm(grad(x))^2", 0..1),
+        ("E(next(f(x))) <= 0.36", 2..32),
+    ] {
+        let theorem = theorem(&format!(
+            "id: t\nassume: [smooth]\nmethod: {{step: x = x - 0.1*sample(x)}}\n\
+             claim: {{measure: f(x), over: at 9, holds: always, bound: 9}}\nproof: {{line: '{line}'}}"
+        ));
+        let setting = setting(&theorem, Some(&problem), "");
+        let trial = Trial::new(&setting, &[], 0).unwrap();
+        let mut walker = Walker::new(&trial.base.plan, Lanes::new(&trial.chance, 0));
+        walker.advance_to(5);
+        let schedule = Schedule::for_proof(super::ProofPoints::Budget, 1);
+        let watch = Watch::new(&trial, Subject::Proof(0), &theorem.proof[0].1, false, schedule).unwrap().unwrap();
+        let mut holding = 0;
+        let backend = watch.backend::<Lanes>(0, 5, 0);
+        watch.each_draw(&mut Machine::new(&watch.tape), backend, (walker.state(), false), |sides, _| {
+            holding = sides.holds.0.iter().sum::<f64>() as u64
+        });
+        let mut lookout = Lookout::<Lanes>::new(&watch, &trial, 0..32, 32);
+        lookout.visit(walker.state(), 5);
+        let Tally { points, suspects, .. } = lookout.tally;
+        assert!(runs.contains(&holding), "{line} holds in {holding} runs");
+        assert_eq!([points == 32, suspects[0].is_none()], [holding == 32; 2], "{line}");
+        assert!(points <= holding + 1 && (points > 1) == (holding > 0), "{line}: {points} points of {holding}");
     }
 }
 

@@ -1,10 +1,14 @@
 //! An inequality compiled to be watched along the runs: an audit of an assumption, or a line of a proof.
 
+use std::sync::OnceLock;
+
+use rug::Rational;
+
 use super::ProofPoints;
 use super::trial::Trial;
 use crate::engine::{Backend, Chance, LANES, Lanes, Machine, Pack, Plan, Row, Tape, mix};
 use crate::error::Result;
-use crate::formula::{Draw, Kind, MAX_STEP_OUTCOMES, Sides, Term, Value};
+use crate::formula::{Builtin, Draw, Kind, MAX_STEP_OUTCOMES, Sides, Term, Value};
 
 /// The draws at each point, for an `E` that cannot be listed.
 const SAMPLES: u64 = 32;
@@ -60,6 +64,7 @@ pub(super) struct Watch<'a> {
     pub schedule: Schedule,
     /// Whether it is a named assumption's audit, which has a component and their number as arguments.
     pub named: bool,
+    stronger: OnceLock<Option<Tape>>,
 }
 
 impl<'a> Watch<'a> {
@@ -85,7 +90,20 @@ impl<'a> Watch<'a> {
                 None => return Ok(None),
             },
         };
-        Ok(Some(Self { subject, term, draws, tape, schedule, named }))
+        Ok(Some(Self { subject, term, draws, tape, schedule, named, stronger: OnceLock::new() }))
+    }
+
+    /// A condition that implies the line by the problem's proved smoothness, if there is one that costs less at 32
+    /// points than the line does at one.
+    pub fn stronger(&self, trial: &Trial<'_>) -> Option<&Tape> {
+        let build = || {
+            let program = &trial.setting.theorem.program;
+            let objective = trial.setting.objective.filter(|_| program.uses(self.term).has(Builtin::Value))?;
+            let term = program.strengthened(self.term, &Rational::from_f64(objective.smoothness()?)?);
+            let tape = compile(trial, &trial.base.plan, &term, (self.named, 0), false).ok()??;
+            (self.cost_of(&tape) < self.pooled_cost()).then_some(tape)
+        };
+        self.stronger.get_or_init(build).as_ref()
     }
 
     /// The same line for another plan of the trial, so many steps after the state that it is given.
@@ -139,13 +157,17 @@ impl<'a> Watch<'a> {
     }
 
     pub fn cost(&self) -> f64 {
+        self.cost_of(&self.tape)
+    }
+
+    fn cost_of(&self, tape: &Tape) -> f64 {
         let repeats = match self.draws {
             Draws::Each(outcomes) => outcomes,
             Draws::One => 1,
             Draws::Averaged => SAMPLES,
         };
         // Seeding the dice and reading the outputs cost about as much as these many cells.
-        400.0 + self.tape.shared.cost + (self.tape.observe.cost + 60.0) * repeats as f64
+        400.0 + tape.shared.cost + (tape.observe.cost + 60.0) * repeats as f64
     }
 
     /// The cost of one point, if the lanes share out the outcomes of each `E`.

@@ -89,10 +89,7 @@ impl Program {
     /// Whether a condition with one draw in the place of each `E` is, on average, the condition itself. That needs
     /// both sides to be linear in the `E`s, and no randomness outside them.
     pub fn averages(&self, term: &Term) -> bool {
-        let fixed = |term: &Term| {
-            let uses = self.uses(term);
-            !uses.is_random() && !uses.looks_ahead() && uses.variables.iter().all(|&v| v < self.persistent)
-        };
+        let fixed = |term: &Term| self.is_fixed(term);
         let args = &term.args;
         match term.kind {
             _ if fixed(term) => true,
