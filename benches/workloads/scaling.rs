@@ -1,13 +1,7 @@
 //! How time and memory grow with the threads and with the size of the work.
 
-use crate::timing::{in_turns, megabytes, root, seconds};
+use crate::timing::{Turns, megabytes, root, seconds, seconds_of_copies};
 use crate::{W1, W2, W3};
-
-/// The time of one command on so many threads over that of another.
-fn ratio(upper: (&str, u8), lower: (&str, u8)) -> f64 {
-    let [upper, lower] = in_turns(3, || seconds(upper.0, upper.1), || seconds(lower.0, lower.1));
-    upper / lower
-}
 
 pub fn report() {
     let folder = tempfile::tempdir().unwrap();
@@ -27,16 +21,22 @@ pub fn report() {
         ("dimension, on W2", w2.clone(), w2.replace("benches/w2.yaml", &wide)),
         ("rows, on W3", w3("examples/wdbc.csv"), w3(&tall)),
     ];
-    println!("\n| Change | Effect |\n|---|--:|");
+    println!("\n| Speed against one thread | Two threads | Two separate processes |\n|---|--:|--:|");
     for (name, words) in [("W1", w1(5000, 4096)), ("W2", w2), ("W3", w3("examples/wdbc.csv"))] {
-        println!("| Two threads, on {name} | {:.2} times the speed |", ratio((&words, 1), (&words, 2)));
+        let each_of_two = || seconds_of_copies(&words, 1, 2) / 2.0;
+        let turns = Turns::take(60, [&|| seconds(&words, 2), &|| seconds(&words, 1), &each_of_two]);
+        println!("| {name} | {} | {} |", turns.ratio(1, 0), turns.ratio(1, 2));
     }
+    println!("\n| Ten times the | Times the time |\n|---|--:|");
     for (name, small, large) in growth {
-        println!("| Ten times the {name} | {:.1} times the time |", ratio((&large, 1), (&small, 1)));
+        // Both timings last about as long, so that both see the machine's quiet and busy spells.
+        let mean_of_ten = || (0..10).map(|_| seconds(&small, 1)).sum::<f64>() / 10.0;
+        println!("| {name} | {} |", Turns::take(30, [&|| seconds(&large, 1), &mean_of_ten]).ratio(0, 1));
     }
     if let Some(peak) = megabytes(&w1(50000, 40960)) {
-        println!("| Ten times the runs and the steps, on W1 | {peak:.0} MB at the peak |");
+        println!("\nW1 at ten times its runs and its steps holds {peak:.0} MB at the peak.");
     }
-    let compute = seconds("compute 3.1 L0=1 L1=1 c1=0.9 c2=0.5 Delta=10 eta=1 T=1000", 1);
-    println!("\nThe README's `compute` takes {:.1} ms.", 1e3 * compute);
+    let [compute] =
+        Turns::take(2, [&|| seconds("compute 3.1 L0=1 L1=1 c1=0.9 c2=0.5 Delta=10 eta=1 T=1000", 1)]).medians();
+    println!("The README's `compute` takes {:.1} ms.", 1e3 * compute);
 }

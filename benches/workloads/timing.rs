@@ -4,6 +4,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use statrs::statistics::{Data, OrderStatistics};
+
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -14,25 +16,57 @@ fn command(words: &str) -> Command {
     command
 }
 
-/// The least wall time of three tries, or of as many more as fit in two seconds.
-pub fn best_of(mut work: impl FnMut()) -> f64 {
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 3 || began.elapsed() < Duration::from_secs(2) {
-        let start = Instant::now();
-        work();
-        times.push(start.elapsed().as_secs_f64());
-    }
-    times.into_iter().fold(f64::INFINITY, f64::min)
+pub fn timed(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
 }
 
-/// The least of each of two timings over so many rounds. A shared machine's speed drifts, so they take turns.
-pub fn in_turns(rounds: usize, first: impl Fn() -> f64, second: impl Fn() -> f64) -> [f64; 2] {
-    (0..rounds).fold([f64::INFINITY; 2], |[a, b], _| [a.min(first()), b.min(second())])
+/// The wall time of some copies of a command that start together, each on so many threads.
+pub fn seconds_of_copies(words: &str, threads: u8, copies: usize) -> f64 {
+    let mut command = command(&format!("{words} --threads {threads}"));
+    timed(|| {
+        let children: Vec<_> = (0..copies).map(|_| command.stdout(Stdio::null()).spawn().unwrap()).collect();
+        children.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success(), "{words}"));
+    })
 }
 
 pub fn seconds(words: &str, threads: u8) -> f64 {
-    let mut command = command(&format!("{words} --threads {threads}"));
-    best_of(|| assert!(command.stdout(Stdio::null()).status().unwrap().success(), "{words}"))
+    seconds_of_copies(words, threads, 1)
+}
+
+/// Timings that were taken in turns, since a shared machine's speed drifts.
+pub struct Turns<const N: usize>(Vec<[f64; N]>);
+
+impl<const N: usize> Turns<N> {
+    /// Five rounds, or as many more as fit in so many seconds.
+    pub fn take(seconds: u64, timings: [&dyn Fn() -> f64; N]) -> Self {
+        let (began, mut rounds) = (Instant::now(), Vec::new());
+        while rounds.len() < 5 || began.elapsed() < Duration::from_secs(seconds) {
+            rounds.push(timings.map(|timing| timing()));
+        }
+        Self(rounds)
+    }
+
+    fn quartiles(&self, figure: impl Fn(&[f64; N]) -> f64) -> [f64; 3] {
+        let mut figures = Data::new(self.0.iter().map(figure).collect::<Vec<_>>());
+        [figures.lower_quartile(), figures.median(), figures.upper_quartile()]
+    }
+
+    pub fn medians(&self) -> [f64; N] {
+        std::array::from_fn(|timing| self.quartiles(|round| round[timing])[1])
+    }
+
+    /// The median over the rounds of one timing over another.
+    pub fn median_ratio(&self, upper: usize, lower: usize) -> f64 {
+        self.quartiles(|round| round[upper] / round[lower])[1]
+    }
+
+    /// The same in words, with the quartiles.
+    pub fn ratio(&self, upper: usize, lower: usize) -> String {
+        let [low, median, high] = self.quartiles(|round| round[upper] / round[lower]);
+        format!("{median:.2} ({low:.2} to {high:.2})")
+    }
 }
 
 pub fn measured(words: &str) -> f64 {
