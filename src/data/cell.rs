@@ -8,6 +8,7 @@ pub(crate) enum Decimal {
 }
 
 const MISSING: [&str; 9] = ["", "na", "n/a", "#n/a", "<na>", "?", "null", "\\n", "."];
+const MINUS: char = '\u{2212}';
 const GROUPING_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
 
 pub(super) fn is_missing(cell: &str) -> bool {
@@ -46,19 +47,18 @@ impl Decimal {
         if cell.is_ascii() && !cell.contains(',') && !cell.contains(grouping) {
             return cell.parse().ok();
         }
-        let cell = cell.replace('\u{2212}', "-");
-        let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
-        let groups: Vec<&str> = whole.split(|c| c == grouping || GROUPING_SPACES.contains(&c)).collect();
-        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        let first = groups[0].trim_start_matches(['+', '-']);
-        let grouped = (1..=3).contains(&first.len())
-            && !first.starts_with('0')
-            && groups[1..].iter().all(|group| group.len() == 3 && digits(group));
-        if (groups.len() > 1 && !grouped) || cell.ends_with(',') {
+        let (whole, fraction) = cell.split_once(mark).unwrap_or((cell, ""));
+        let mut groups = whole.split(|c| c == grouping || GROUPING_SPACES.contains(&c));
+        let first = groups.next()?;
+        let lead = first.trim_start_matches(['+', '-', MINUS]);
+        let can_lead = (1..=3).contains(&lead.len()) && !lead.starts_with('0');
+        let follows = |group: &str| can_lead && group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+        if !groups.clone().all(follows) || cell.ends_with(',') {
             return None;
         }
         let point = if fraction.is_empty() { "" } else { "." };
-        format!("{}{point}{fraction}", groups.concat()).parse().ok()
+        let plain: String = [first].into_iter().chain(groups).chain([point, fraction]).collect();
+        plain.replace(MINUS, "-").parse().ok()
     }
 
     /// The convention that most of these cells prove, since the other cannot read them.
