@@ -145,6 +145,10 @@ impl Objective for Problem {
         }
     }
 
+    fn is_convex(&self) -> bool {
+        matches!(self.family.fact(Property::Convex, None), Fact::Proved(_))
+    }
+
     fn sample(&self, graph: &mut Graph, point: &Value) -> Value {
         match &self.noise {
             Some(noise) => {

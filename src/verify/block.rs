@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::lookout::{Lookout, Tally};
 use super::pass::Pass;
 use super::reducer::Reducer;
-use super::screen::Sieve;
+use super::sieve::Sieve;
 use crate::engine::{Backend, Lanes, Machine, Pack, Solo, Tape, Walker};
 use crate::formula::ITERATE;
 

@@ -21,6 +21,7 @@ mod sampler;
 mod screen;
 mod series;
 mod shards;
+mod sieve;
 mod statistics;
 mod survey;
 #[cfg(test)]

@@ -2,6 +2,7 @@ use super::Options;
 use super::lookout::{Lookout, Tally};
 use super::pass::Pass;
 use super::replay::{Replayed, Replayer, affordable, compare, slowdown};
+use super::screen::Screen;
 use super::trial::Trial;
 use super::watch::{Schedule, Subject, Watch};
 use crate::engine::{Backend, Chance, Lanes, Machine, Row, Walker};
@@ -15,17 +16,43 @@ fn wdbc(loss: &str) -> crate::problem::Problem {
     problem(&format!("{{family: data, file: '{file}', loss: {loss}, standardize: true}}"))
 }
 
+/// Rows whose labels are a linear function of them, so that least squares converges to rounding errors.
+fn plane(loss: &str) -> crate::problem::Problem {
+    let row = |index: i32| (f64::from(index % 7 - 3), f64::from(index % 11 - 5) / 4.0);
+    let text: String = (0..385).map(row).map(|(a, b)| format!("{a},{b},{}\n", 0.3 * a - 0.7 * b)).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    problem(&format!("{{family: data, file: '{}', loss: {loss}}}", file.path().display()))
+}
+
+#[test]
+fn the_screen_s_floor_is_never_above_the_norm_and_is_reached_on_a_quadratic() {
+    let theorem = builtin("adagrad-norm").unwrap();
+    let grid: Vec<[f64; 2]> = (0..32).map(|at| [f64::from(at / 2 - 8) / 4.0, -0.7 * f64::from(at % 2)]).collect();
+    let points: Vec<&[f64]> = grid.iter().map(|point| &point[..]).collect();
+    for loss in ["least-squares", "cauchy"] {
+        let problem = plane(loss);
+        let setting = setting(&theorem, Some(&problem), "b0=0.1 delta=0.1 eta=1 T=99 gamma=9 sigma=9");
+        let screen = Screen::of(&Trial::new(&setting, &[], 0).unwrap()).unwrap().unwrap();
+        let anchors = screen.anchors(&mut Machine::new(&screen.tape), &points);
+        let pairs = (0..32).flat_map(|x| (0..32).map(move |y| (x, y))).filter(|(x, y)| x != y);
+        let shares = pairs.map(|(x, y)| screen.floor(points[x], points[y], &anchors[y]) / anchors[x].norm);
+        let closest = shares.fold(0.0, f64::max);
+        assert!(closest <= 1.0 && (closest > 0.999 || loss == "cauchy"), "{loss}: {closest}");
+    }
+}
+
 #[test]
 fn the_screen_finds_the_very_minimum_that_measuring_every_step_does() {
     let (theorem, options) = (builtin("adagrad-norm").unwrap(), Options::default());
-    // The last is longer than a stretch.
-    for (loss, values, runs) in [
-        ("logistic", "eta=1 T=300", 40),
-        ("sigmoid", "eta=30 T=99", 33),
-        ("cauchy", "eta=0.01 T=9", 5),
-        ("logistic", "eta=0.1 T=1100", 3),
+    // The last two are longer than a stretch.
+    for (problem, values, runs) in [
+        (wdbc("logistic"), "eta=1 T=300", 40),
+        (wdbc("sigmoid"), "eta=30 T=99", 33),
+        (wdbc("cauchy"), "eta=0.01 T=9", 5),
+        (wdbc("logistic"), "eta=0.1 T=1100", 3),
+        (plane("least-squares"), "eta=0.5 T=3000 gamma=9 sigma=9", 64),
     ] {
-        let problem = wdbc(loss);
         let setting = setting(&theorem, Some(&problem), &format!("b0=0.1 delta=0.1 {values}"));
         let trial = Trial::new(&setting, &[], 0).unwrap();
         let [mut screened, mut plain] =
@@ -33,7 +60,7 @@ fn the_screen_finds_the_very_minimum_that_measuring_every_step_does() {
         assert!(screened.screen.is_some() && plain.screen.is_none());
         screened.extend(runs);
         plain.extend(runs);
-        assert_eq!(screened.values(), plain.values(), "{loss}");
+        assert_eq!(screened.values(), plain.values(), "{values}");
     }
 }
 

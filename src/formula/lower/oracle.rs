@@ -24,6 +24,11 @@ pub(crate) trait Objective: Sync {
     fn smoothness(&self) -> Option<f64> {
         None
     }
+
+    /// Whether f is proved convex.
+    fn is_convex(&self) -> bool {
+        false
+    }
 }
 
 impl Lowering<'_> {
