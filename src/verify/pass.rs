@@ -2,6 +2,7 @@
 
 use std::mem::take;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -33,6 +34,7 @@ pub(super) struct Pass<'a> {
     pub height: Option<Tape>,
     pub screen: Option<Screen>,
     state: Vec<f64>,
+    resolves: OnceLock<bool>,
 }
 
 impl<'a> Pass<'a> {
@@ -53,7 +55,8 @@ impl<'a> Pass<'a> {
     /// A pass that does not evaluate f at the end of its runs.
     pub fn without_heights(trial: &'a Trial<'a>, watches: &'a [Watch<'a>], options: &'a Options<'a>) -> Self {
         let tallies = vec![Tally::default(); watches.len()];
-        Self { trial, options, watches, runs: Vec::new(), tallies, height: None, screen: None, state: Vec::new() }
+        let (runs, height, screen, state, resolves) = Default::default();
+        Self { trial, options, watches, runs, tallies, height, screen, state, resolves }
     }
 
     /// The run counts at which a verdict may be given.
@@ -69,15 +72,18 @@ impl<'a> Pass<'a> {
 
     /// Makes these runs, the first of which must start a block.
     pub fn make(&self, runs: Range<usize>) -> Block {
+        self.make_and(runs, |_| ())
+    }
+
+    fn make_and(&self, runs: Range<usize>, inspect: impl Fn(&Block) + Send + Sync) -> Block {
         let starts: Vec<usize> = runs.clone().step_by(LANES).collect();
         self.options.progress.planned(starts.len() as f64 * self.trial.cost(self.trial.horizon));
         let mut all =
             Block { runs: Vec::new(), tallies: vec![Tally::default(); self.watches.len()], state: Vec::new() };
         // Batches keep the memory for suspects' states from growing with the runs.
         for batch in starts.chunks(1024) {
-            let blocks: Vec<_> =
-                batch.par_iter().map(|&start| self.block(start..runs.end.min(start + LANES))).collect();
-            blocks.into_iter().for_each(|block| all.append(block));
+            let blocks = batch.par_iter().map(|&start| self.block(start..runs.end.min(start + LANES)));
+            blocks.inspect(&inspect).collect::<Vec<_>>().into_iter().for_each(|block| all.append(block));
         }
         all
     }
@@ -93,6 +99,16 @@ impl<'a> Pass<'a> {
     /// Makes more runs, until there are `count`. Any earlier count must be a multiple of the lanes.
     pub fn extend(&mut self, count: usize) {
         self.take(self.make(self.runs.len()..count));
+    }
+
+    /// The same, and finds out what a verdict needs from the first run while other threads make the rest.
+    pub fn extend_to_judge(&mut self, count: usize) {
+        self.take(self.make_and(self.runs.len()..count, |block| {
+            if !block.state.is_empty() {
+                // An error comes up again when the verdict asks.
+                _ = self.resolves_at(&block.runs[0], &block.state).map(|answer| self.resolves.set(answer));
+            }
+        }));
     }
 
     pub fn values(&self) -> Vec<f64> {
@@ -112,6 +128,10 @@ impl<'a> Pass<'a> {
     /// Whether doubles can tell the measure from the bound. They cannot if moving the last state by a few units in
     /// the last place moves the measure by a thousandth of the bound, as when `f(x) - fstar` cancels.
     pub fn resolves_the_bound(&self) -> Result<bool> {
+        self.resolves.get().map_or_else(|| self.resolves_at(&self.runs[0], &self.state), |&known| Ok(known))
+    }
+
+    fn resolves_at(&self, run: &Run, state: &[f64]) -> Result<bool> {
         let (trial, iterate) = (self.trial, self.trial.base.plan.cells_of(ITERATE).unwrap_or_default());
         let mut measure = trial
             .base
@@ -122,10 +142,10 @@ impl<'a> Pass<'a> {
             _ if value.fract() == 0.0 && value.abs() < 1e12 && !iterate.contains(&cell) => Real::from_f64(value),
             blur => Real::between(value - blur, value + blur),
         };
-        let state: Vec<Real> = self.state.iter().enumerate().map(blurred).collect();
+        let state: Vec<Real> = state.iter().enumerate().map(blurred).collect();
         let (low, high) = Machine::new(&measure).evaluate(&state, &mut Precise::any_draw())[0].f64_ends();
         let terms = if trial.reduction == Reduction::Sum { trial.count() as f64 } else { 1.0 };
-        let scale = self.runs[0].bound.abs().max((self.runs[0].bound - self.runs[0].value).max(0.0));
+        let scale = run.bound.abs().max((run.bound - run.value).max(0.0));
         Ok(scale > 1e-290 && (high - low) * terms <= 1e-3 * scale.max(high.abs().min(low.abs()) * 1e-6))
     }
 }

@@ -90,7 +90,7 @@ impl Case<'_> {
             Labour::Merge(_) if made < count => self.options.progress.repeating(self.job),
             Labour::Merge(_) | Labour::Alone => {}
         }
-        pass.extend(count);
+        pass.extend_to_judge(count);
         true
     }
 }
