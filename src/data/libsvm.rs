@@ -18,15 +18,15 @@ fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
 fn has_pairs(line: &str) -> bool {
     let is_pair = |word: &str| word.split_once(':').is_some_and(|(key, _)| key == "qid" || key.parse::<i128>().is_ok());
     let mut words = line.split_whitespace();
-    let labelled = words.next().is_some_and(|label| label.replace(',', "").parse::<f64>().is_ok());
-    labelled && words.clone().next().is_some() && words.all(is_pair)
+    let Some(label) = words.next() else { return false };
+    words.clone().next().is_some() && words.all(is_pair) && label.replace(',', "").parse::<f64>().is_ok()
 }
 
 pub(super) fn recognizes(text: &str) -> bool {
     let sample: Vec<&str> = content(text).map(|(_, line)| line).take(SAMPLE).collect();
     let with_pairs = sample.iter().filter(|line| has_pairs(line)).count();
-    let others = sample.iter().filter(|line| !has_pairs(line) && line.parse::<f64>().is_err()).count();
-    with_pairs > 0 && with_pairs >= others
+    let others = sample.iter().filter(|line| !has_pairs(line) && line.parse::<f64>().is_err());
+    with_pairs > 0 && with_pairs >= others.count()
 }
 
 pub(super) fn read(file: &str, text: &str) -> Result<Dataset> {

@@ -69,15 +69,18 @@ impl Delimiter {
         let mut reader =
             ReaderBuilder::new().delimiter(byte).has_headers(false).flexible(true).from_reader(text.as_bytes());
         // Reading cannot fail: the text is in memory and is UTF-8, and rows may have any width.
-        let rows = reader.records().flatten().filter_map(|record| {
-            let start = record.position()?;
+        let (mut rows, mut record) = (Vec::new(), StringRecord::new());
+        while let (Ok(true), Some(start)) = (reader.read_record(&mut record), record.position()) {
             let blank_lines =
                 text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count();
             let kept = record.iter().filter(|cell| self != Self::Blanks || !cell.is_empty());
-            let cells: StringRecord = kept.map(|cell| cell.trim().trim_matches('"')).collect();
-            (!cells.as_slice().is_empty()).then(|| Row { line: start.line() as usize + blank_lines, cells })
-        });
-        rows.collect()
+            let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
+            cells.extend(kept.map(|cell| cell.trim().trim_matches('"')));
+            if !cells.as_slice().is_empty() {
+                rows.push(Row { line: start.line() as usize + blank_lines, cells });
+            }
+        }
+        rows
     }
 }
 
