@@ -84,7 +84,7 @@ impl Pass<'_> {
                 is_over = reducer.open(walker.measure());
             }
             if let Some(sieve) = sieve.as_mut().filter(|_| step >= trial.first) {
-                sieve.add(walker.state(), step == trial.horizon, |lane, measure| reducer.offer(lane, measure));
+                sieve.add(walker.state(), |lane, measure| reducer.offer(lane, measure));
             }
             if is_over || step == trial.horizon {
                 break;
@@ -102,6 +102,9 @@ impl Pass<'_> {
                     is_over
                 }),
             }
+        }
+        if let Some(sieve) = sieve {
+            sieve.finish(|lane, measure| reducer.offer(lane, measure));
         }
         report(trial.horizon + 1 - reported);
         let state = walker.state();

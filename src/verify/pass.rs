@@ -82,7 +82,7 @@ impl<'a> Pass<'a> {
             Block { runs: Vec::new(), tallies: vec![Tally::default(); self.watches.len()], state: Vec::new() };
         // Batches keep the memory for suspects' states from growing with the runs.
         for batch in starts.chunks(1024) {
-            let blocks = batch.par_iter().map(|&start| self.block(start..runs.end.min(start + LANES)));
+            let blocks = batch.par_iter().with_max_len(1).map(|&start| self.block(start..runs.end.min(start + LANES)));
             blocks.inspect(&inspect).collect::<Vec<_>>().into_iter().for_each(|block| all.append(block));
         }
         all

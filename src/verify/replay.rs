@@ -198,8 +198,11 @@ impl<'a> Replayer<'a> {
     /// None if the budget does not cover these runs.
     pub fn batch(&mut self, runs: &[usize], steps: u64, budget: f64) -> Result<Option<Vec<Replayed>>> {
         let each = (budget - self.spent) / runs.len() as f64;
-        let replayed: Vec<_> =
-            runs.par_iter().map(|&run| self.trial.settle(run, steps, self.precision, each)).collect::<Result<_>>()?;
+        let replayed: Vec<_> = runs
+            .par_iter()
+            .with_max_len(1)
+            .map(|&run| self.trial.settle(run, steps, self.precision, each))
+            .collect::<Result<_>>()?;
         let Some(replayed) = replayed.into_iter().collect::<Option<Vec<Replayed>>>() else { return Ok(None) };
         self.spent += replayed.iter().map(|run| self.trial.cost(steps) * slowdown(run.precision)).sum::<f64>();
         self.precision =

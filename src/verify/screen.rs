@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
+use memmap2::MmapMut;
+
 use super::trial::Trial;
 use crate::engine::{Backend, Chance, LANES, Lanes, Machine, Row, Tape};
 use crate::error::Result;
@@ -30,8 +32,7 @@ pub(super) struct Screen {
     spread: f64,
     pub iterate: Range<usize>,
     pub stretch: usize,
-    /// Memory that earlier blocks are done with. Fresh pages cost a fault each, and threads queue for those.
-    pub spare: Mutex<Vec<Vec<f64>>>,
+    spare: Mutex<Vec<MmapMut>>,
 }
 
 /// What was computed at an iterate.
@@ -73,6 +74,20 @@ impl Screen {
             stretch,
             spare: Mutex::default(),
         }))
+    }
+
+    /// Room for a stretch. Each fresh page costs a fault, so the pages are large, and go from one block to the next.
+    pub fn lend(&self) -> MmapMut {
+        self.spare.lock().unwrap().pop().unwrap_or_else(|| {
+            let room = MmapMut::map_anon(MEMORY * size_of::<f64>()).expect("there is memory for a block of runs");
+            #[cfg(target_os = "linux")]
+            let _ = room.advise(memmap2::Advice::HugePage);
+            room
+        })
+    }
+
+    pub fn take_back(&self, room: MmapMut) {
+        self.spare.lock().unwrap().push(room);
     }
 
     /// Evaluates the tape, on its `machine`, at no more points than there are lanes.

@@ -3,23 +3,24 @@
 //! A stretch of iterates is kept and visited from coarse to fine. An iterate is passed over if a neighbour shows that it
 //! is not the least.
 
-use std::mem::take;
-
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::screen::{Anchor, Screen};
 use crate::engine::{LANES, Machine, Pack};
 
-/// The least work that is worth a second thread: iterates to judge, and packs of them to evaluate.
+/// The pieces in which threads share the work: iterates to judge, and packs of them to evaluate.
 const POINTS_TO_SHARE: usize = 1024;
-const PACKS_TO_SHARE: usize = 4;
+const PACKS_TO_SHARE: usize = 8;
 
 /// A screen at work on one block of runs. Threads that have no block left help with it.
 pub(super) struct Sieve<'a> {
     screen: &'a Screen,
     runs: usize,
     /// The kept iterates, by step and then by run.
-    points: Vec<f64>,
+    points: MmapMut,
+    steps: usize,
     /// The anchors among them, each with its place.
     anchors: Vec<(usize, Anchor)>,
     /// For each iterate that has been visited: its own anchor, or the one that ruled it out.
@@ -30,42 +31,48 @@ pub(super) struct Sieve<'a> {
 
 impl<'a> Sieve<'a> {
     pub fn new(screen: &'a Screen, runs: usize) -> Self {
-        let mut points = screen.spare.lock().unwrap().pop().unwrap_or_default();
-        points.reserve(screen.stretch * runs * screen.iterate.len());
-        Self { screen, runs, points, anchors: Vec::new(), anchor_of: Vec::new(), least: [f64::INFINITY; LANES] }
+        let (anchors, anchor_of) = Default::default();
+        Self { screen, runs, points: screen.lend(), steps: 0, anchors, anchor_of, least: [f64::INFINITY; LANES] }
     }
 
     /// Keeps a state's iterates. At the end of a stretch, `offer` hears each run's measures that could be its least.
-    pub fn add<C: Pack>(&mut self, state: &[C], is_last: bool, mut offer: impl FnMut(usize, f64)) {
+    pub fn add<C: Pack>(&mut self, state: &[C], offer: impl FnMut(usize, f64)) {
         let iterate = &state[self.screen.iterate.clone()];
-        for lane in 0..self.runs {
-            self.points.extend(iterate.iter().map(|cell| cell.lanes()[lane]));
+        let free = cast_slice_mut(&mut self.points).chunks_exact_mut(iterate.len()).skip(self.steps * self.runs);
+        for (lane, point) in (0..self.runs).zip(free) {
+            point.iter_mut().zip(iterate).for_each(|(entry, cell)| *entry = cell.lanes()[lane]);
         }
-        let steps = self.points.len() / iterate.len() / self.runs;
-        if is_last || steps == self.screen.stretch {
-            self.sift(steps, &mut offer);
-            self.points.clear();
+        self.steps += 1;
+        if self.steps == self.screen.stretch {
+            self.sift(offer);
         }
-        if is_last {
-            self.screen.spare.lock().unwrap().push(take(&mut self.points));
+    }
+
+    /// Ends the last stretch.
+    pub fn finish(mut self, offer: impl FnMut(usize, f64)) {
+        if self.steps > 0 {
+            self.sift(offer);
         }
+        self.screen.take_back(self.points);
     }
 
     fn point(&self, place: usize) -> &[f64] {
-        &self.points[place * self.screen.iterate.len()..][..self.screen.iterate.len()]
+        &cast_slice(&self.points)[place * self.screen.iterate.len()..][..self.screen.iterate.len()]
     }
 
-    fn sift(&mut self, steps: usize, offer: &mut impl FnMut(usize, f64)) {
-        let (runs, last) = (self.runs, (steps - 1) * self.runs);
+    fn sift(&mut self, mut offer: impl FnMut(usize, f64)) {
+        let (runs, steps) = (self.runs, std::mem::take(&mut self.steps));
+        let last = (steps - 1) * runs;
         self.anchors.clear();
         self.anchor_of.resize(steps * runs, 0);
         // Steps are counted back from the last, which tends to be good.
-        self.evaluate(&Vec::from_iter(last..last + runs), offer);
+        self.evaluate(&Vec::from_iter(last..last + runs), &mut offer);
         for gap in (0..usize::BITS).rev().map(|level| 1 << level).filter(|&gap| gap < steps) {
             let starts = (gap..steps).step_by(2 * gap).map(|back| last - back * runs);
             let places: Vec<(usize, usize)> = starts.flat_map(|start| (start..).zip(0..runs)).collect();
             let search = |&(place, lane): &(usize, usize)| self.ruling_out(place, gap * runs, self.least[lane]);
-            let found: Vec<_> = places.par_iter().with_min_len(POINTS_TO_SHARE).map(search).collect();
+            let found: Vec<_> =
+                places.par_iter().with_min_len(POINTS_TO_SHARE / 2).with_max_len(POINTS_TO_SHARE).map(search).collect();
             let mut open = Vec::new();
             for ((place, _), anchor) in places.into_iter().zip(found) {
                 match anchor {
@@ -73,7 +80,7 @@ impl<'a> Sieve<'a> {
                     None => open.push(place),
                 }
             }
-            self.evaluate(&open, offer);
+            self.evaluate(&open, &mut offer);
         }
     }
 
@@ -88,7 +95,7 @@ impl<'a> Sieve<'a> {
 
     fn evaluate(&mut self, places: &[usize], offer: &mut impl FnMut(usize, f64)) {
         let points: Vec<&[f64]> = places.iter().map(|&place| self.point(place)).collect();
-        let (screen, packs) = (self.screen, points.par_chunks(LANES).with_min_len(PACKS_TO_SHARE));
+        let (screen, packs) = (self.screen, points.par_chunks(LANES).with_max_len(PACKS_TO_SHARE));
         let packs: Vec<_> =
             packs.map_init(|| Machine::new(&screen.tape), |machine, points| screen.anchors(machine, points)).collect();
         for (&place, anchor) in places.iter().zip(packs.into_iter().flatten()) {
