@@ -24,6 +24,14 @@ fn the_catalogue_meets_its_expectations_with_the_same_bytes_on_any_threads() {
 }
 
 #[test]
+fn threads_that_share_the_blocks_of_a_check_on_data_change_no_byte() {
+    let words =
+        "verify 2.1 --data examples/wdbc.csv --loss logistic --standardize eta=1 T=1100 --runs 33 --format json";
+    let [one, five] = [1, 5].map(|threads| run(&format!("{words} --threads {threads}")));
+    assert_eq!((one.code, one.stdout), (0, five.stdout));
+}
+
+#[test]
 fn the_seed_changes_the_runs() {
     let measured =
         |seed| run(&format!("verify clip-sgd T=50 --format json --seed {seed}")).rows()[0]["measured"].clone();
