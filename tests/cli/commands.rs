@@ -28,7 +28,8 @@ fn threads_that_share_the_blocks_of_a_check_on_data_change_no_byte() {
     let words =
         "verify 2.1 --data examples/wdbc.csv --loss logistic --standardize eta=1 T=1100 --runs 33 --format json";
     let [one, five] = [1, 5].map(|threads| run(&format!("{words} --threads {threads}")));
-    assert_eq!((one.code, one.stdout), (0, five.stdout));
+    assert_eq!(one.row()["runs"], 33);
+    assert_eq!(one.stdout, five.stdout);
 }
 
 #[test]
