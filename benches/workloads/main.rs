@@ -7,10 +7,8 @@ mod plain;
 mod scaling;
 mod timing;
 
-use std::process::Command;
-
 use serde_json::Value;
-use timing::{Turns, measured, root, seconds, timed};
+use timing::{Turns, measured, pinned, seconds, seconds_pinned, timed};
 
 const W1: &str = "verify clip-sgd --problem benches/w1.yaml alpha=1e-3 eta=1 c1=0.9 c2=0.5";
 const W2: &str = "verify adagrad-norm --problem benches/w2.yaml eta=1 b0=0.1 delta=0.1";
@@ -57,12 +55,12 @@ fn workloads() -> Vec<Workload> {
 
 /// The nanoseconds that a peer takes for one step of one run, on one core, in the best of so many tries.
 fn time_peer(python: &str, workload: &Workload, peer: &str, steps: f64, tries: usize) -> f64 {
-    let mut command = Command::new("taskset");
-    command.args(["--cpu-list", "0", python, "benches/peers.py", workload.name, peer]).args(&workload.peer_flag);
+    let mut command = pinned(python);
+    command.args(["benches/peers.py", workload.name, peer]).args(&workload.peer_flag);
     command.args([format!("--steps={steps}"), format!("--repeat={tries}")]);
     // These would hold OpenBLAS to the kernels of an older processor.
     command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
-    let output = command.current_dir(root()).output().unwrap();
+    let output = command.output().unwrap();
     let result: Value = serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
     let time = result["ns_per_step"].as_f64().unwrap();
@@ -89,7 +87,8 @@ fn main() {
     let python = std::env::var("BOUNDCHECK_PYTHON").ok();
     println!("| Workload | boundcheck, ns a step | Fastest peer | Its ns a step | Ratio |\n|---|--:|---|--:|--:|");
     for workload in workloads() {
-        let least = || (0..TRIES).map(|_| seconds(&workload.words, 1)).fold(f64::INFINITY, f64::min);
+        let once = || if python.is_some() { seconds_pinned(&workload.words) } else { seconds(&workload.words, 1) };
+        let least = || (0..TRIES).map(|_| once()).fold(f64::INFINITY, f64::min);
         let time_own = || least() * 1e9 / (workload.runs * workload.steps);
         let cells = match &python {
             Some(python) => compare(python, &workload, &time_own),

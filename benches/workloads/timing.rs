@@ -16,6 +16,19 @@ fn command(words: &str) -> Command {
     command
 }
 
+/// A program held to the first core. The cores of a shared machine differ in speed, so rivals must have the same one.
+pub fn pinned(program: &str) -> Command {
+    let mut command = Command::new("taskset");
+    command.current_dir(root()).args(["--cpu-list", "0", program]);
+    command
+}
+
+pub fn seconds_pinned(words: &str) -> f64 {
+    let mut command = pinned(env!("CARGO_BIN_EXE_boundcheck"));
+    command.args(words.split(' ')).args(["--threads", "1"]).stdout(Stdio::null());
+    timed(|| assert!(command.status().unwrap().success(), "{words}"))
+}
+
 pub fn timed(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
