@@ -37,7 +37,7 @@ impl Section {
     fn copy(&mut self, from: Slot, to: Slot) {
         if from != to {
             self.push(
-                Instruction { op: Op::Spread, to, args: [from, Slot::default(), Slot::default()] },
+                Instruction { op: Op::Spread, to, args: [from, Slot::default(), Slot::default()], links: 0 },
                 to.len as f64,
             );
         }
@@ -157,7 +157,7 @@ impl<'a> Allocator<'a> {
                     self.slots.insert(id, to);
                     let args =
                         std::array::from_fn(|at| node.args.get(at).map(|&arg| self.slot(arg)).unwrap_or_default());
-                    section.push(Instruction { op, to, args }, self.cost(node, to == args[0]));
+                    section.push(Instruction { op, to, args, links: 0 }, self.cost(node, to == args[0]));
                 }
             }
             dying.into_iter().for_each(|arg| self.release(self.slot(arg)));

@@ -30,13 +30,14 @@ pub(crate) struct Dice<const N: usize> {
 
 /// SplitMix64's output function, applied to two numbers in turn.
 pub(crate) fn mix(key: u64, index: u64) -> u64 {
-    let scramble = |mut word: u64| {
-        word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        word ^ (word >> 31)
-    };
     scramble(scramble(key) ^ index)
+}
+
+fn scramble(mut word: u64) -> u64 {
+    word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
 }
 
 impl<const N: usize> Dice<N> {
@@ -47,8 +48,8 @@ impl<const N: usize> Dice<N> {
             Chance::Listed => (0, Some(runs), None),
             Chance::Scripted(indices, seed) => (*seed, None, Some((indices.clone(), 0))),
         };
-        let keys = runs.map(|run| mix(seed, run));
-        Self { words: [0, 1, 2, 3].map(|word| keys.map(|key| mix(key, word))), outcomes, script }
+        let keys = runs.map(|run| scramble(mix(seed, run)));
+        Self { words: [0, 1, 2, 3].map(|word| keys.map(|key| scramble(key ^ word))), outcomes, script }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The control flow of a tape, which is the same for every kind of number.
 
+use super::chain;
 use super::tape::{Instruction, Section, Slot, Step};
 use super::{Chance, Plan, Tape};
 
@@ -114,8 +115,8 @@ pub(crate) struct Walker<'a, B: Backend> {
     pub backend: B,
     /// The number of steps done.
     pub step: u64,
-    /// Where a step has no loop: its instructions, then those of the measure, and the number of the former.
-    cycle: Option<(Vec<Instruction>, usize)>,
+    /// Where a step has no loop: its instructions, without and with those of the measure.
+    cycle: Option<[Vec<Instruction>; 2]>,
 }
 
 impl<'a, B: Backend> Walker<'a, B> {
@@ -130,7 +131,7 @@ impl<'a, B: Backend> Walker<'a, B> {
         let sections = [&plan.step.advance, &plan.step.shared, &plan.step.observe].map(Section::straight);
         let cycle = match sections {
             [Some(advance), Some(shared), Some(observe)] => {
-                Some(([advance, shared, observe].concat(), advance.len() + shared.len()))
+                Some([[advance, shared].concat(), [advance, shared, observe].concat()].map(chain::marked))
             }
             _ => None,
         };
@@ -156,10 +157,10 @@ impl<'a, B: Backend> Walker<'a, B> {
 
     /// Advances to a later step, with no look at those between.
     pub fn advance_to(&mut self, last: u64) {
-        let Self { machine, backend, step, cycle: Some((body, advancing)) } = self else {
+        let Self { machine, backend, step, cycle: Some([body, _]) } = self else {
             return (self.step..last).for_each(|_| self.advance());
         };
-        backend.repeat(&mut machine.cells, machine.tape, &body[..*advancing], &mut |_| {
+        backend.repeat(&mut machine.cells, machine.tape, body, &mut |_| {
             *step += 1;
             *step >= last
         });
@@ -167,7 +168,7 @@ impl<'a, B: Backend> Walker<'a, B> {
 
     /// Advances, and hands over each measure with its step, until a later step or until `take` has had enough.
     pub fn measure_to(&mut self, last: u64, mut take: impl FnMut(&B::Cell, u64) -> bool) {
-        let Self { machine, backend, step, cycle: Some((body, _)) } = self else {
+        let Self { machine, backend, step, cycle: Some([_, body]) } = self else {
             for step in self.step + 1..=last {
                 self.advance();
                 if take(self.measure(), step) {

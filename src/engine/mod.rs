@@ -2,6 +2,7 @@
 //! [`Lanes`] runs 32 seeds at once in doubles, [`Solo`] runs one, and [`Precise`] replays one in rationals and intervals.
 
 mod allocate;
+mod chain;
 mod dice;
 mod doubles;
 mod fuse;

@@ -22,7 +22,7 @@ impl Precise {
     }
 
     fn execute(&mut self, cells: &mut [Real], tape: &Tape, instructions: &[Instruction]) {
-        for &Instruction { op, to, args } in instructions {
+        for &Instruction { op, to, args, .. } in instructions {
             let operands = args.map(|arg| &cells[arg.cells()]);
             let row = || operands[1][0].integer()?.to_usize()?.checked_sub(1).filter(|row| row * args[2].len < to.len);
             let (start, values) = match op {

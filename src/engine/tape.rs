@@ -29,6 +29,8 @@ pub(crate) struct Instruction {
     pub op: Op,
     pub to: Slot,
     pub args: [Slot; 3],
+    /// The length of the [chain](super::chain) that starts here, or 0. A backend may ignore it.
+    pub links: u8,
 }
 
 #[derive(Clone, Debug)]

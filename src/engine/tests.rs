@@ -32,6 +32,17 @@ fn walk<B: Backend>(plan: &Plan, backend: B, steps: u64) -> Vec<B::Cell> {
     [walker.state(), &[measure]].concat()
 }
 
+/// The same after six steps, by the loops that long runs use.
+fn walk_in_chains<B: Backend>(plan: &Plan, backend: B) -> Vec<B::Cell> {
+    let (mut walker, mut measures) = (Walker::new(plan, backend), Vec::new());
+    walker.advance_to(3);
+    walker.measure_to(6, |measure, _| {
+        measures.push(measure.clone());
+        false
+    });
+    [walker.state(), &measures[2..]].concat()
+}
+
 fn method(init: &str, step: &str) -> Theorem {
     let yaml = format!(
         "id: t\nassume: [finite-sum]\ndefine: {{t(n): 'if(n == 0, 1, (1 + sqrt(1 + 4*t(n - 1)^2))/2)'}}\n\
@@ -98,6 +109,30 @@ proptest! {
                 let mut solo = Solo::new(&chance, 64 + lane);
                 solo.level = level;
                 prop_assert!(walk(&plan, solo, 6).into_iter().eq(rows.iter().map(|row| row.0[lane])), "{step} on {yaml}");
+            }
+        }
+    }
+
+    #[test]
+    fn chains_change_no_bit(seed: u64, dimension in 2..20usize, start in prop::sample::select(&[0.4, 1e-170, 1e200][..])) {
+        let weights = [1, 2, 5].map(|step| (0..dimension).map(|column| 1 + column * step % 7).collect::<Vec<_>>());
+        let own = [format!("weights: {weights:?}"), "noise: {kind: gaussian, sigma: 1}".to_owned()]
+            .map(|keys| format!("{{family: separable, shape: duffing, dim: {dimension}, x0: {start:e}, {keys}}}"));
+        let built_in = [("clip-sgd", "alpha=0.02 eta=2 T=9"), ("adagrad-norm", "eta=1 b0=0.1 T=9")];
+        let mut theorems = Vec::from(built_in.map(|(id, values)| (builtin(id).unwrap(), values.to_owned())));
+        theorems.extend(METHODS.map(|(init, step)| (method(init, step), String::new())));
+        for ((theorem, values), yaml) in theorems.iter().flat_map(|theorem| own.iter().map(move |yaml| (theorem, yaml))) {
+            let values = if values.is_empty() && yaml.contains("noise") { "m=1" } else { values };
+            let (plan, chance) = (plan(theorem, yaml, values, 9), Chance::Seeded(seed));
+            let (one_by_one, alone) = (walk(&plan, Lanes::new(&chance, 0), 6), walk_in_chains(&plan, Solo::new(&chance, 0)));
+            let same = |(a, b): (&f64, &f64)| a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan());
+            prop_assert!(one_by_one.iter().map(|row| &row.0[0]).zip(&alone).all(same), "{} on {yaml}", theorem.id());
+            for level in levels() {
+                let mut lanes = Lanes::new(&chance, 0);
+                lanes.level = level;
+                let chained = walk_in_chains(&plan, lanes);
+                let [one_by_one, chained] = [&one_by_one, &chained].map(|rows| rows.iter().flat_map(|row| &row.0));
+                prop_assert!(one_by_one.zip(chained).all(same), "{} on {yaml}", theorem.id());
             }
         }
     }

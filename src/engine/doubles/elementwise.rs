@@ -7,7 +7,7 @@ use super::Pack;
 use super::math::{self, Fused, greatest, least};
 use crate::engine::tape::Instruction;
 use crate::exact::{Binary, Unary};
-use crate::formula::Signs;
+use crate::formula::{Op, Signs};
 
 /// [`Pack::map`] with a closure that is inlined, and so is compiled for the vector width in use.
 macro_rules! each {
@@ -63,14 +63,47 @@ fn truth<S: Simd>(simd: S, holds: fearless_simd::mask64x8<S>, a: f64x8<S>, b: f6
     holds.select(f64x8::splat(simd, 1.0), fails)
 }
 
+/// Adding zero turns -0 into 0, so that a positive number over zero is always plus infinity.
+#[inline(always)]
+fn over<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+    a / (b + 0.0)
+}
+
+/// Runs a chain of arithmetic on single numbers, and returns its length.
+#[inline(always)]
+pub(super) fn scalars<S: Simd, C: Pack>(simd: S, cells: &mut [C], chain: &[Instruction]) -> usize {
+    let (mut place, mut held) = (usize::MAX, C::splat(0.0).parts(simd));
+    for Instruction { op, to, args, .. } in chain {
+        let a = if args[0].at == place { held } else { cells[args[0].at].parts(simd) };
+        let b = if args[1].at == place { held } else { cells[args[1].at].parts(simd) };
+        macro_rules! hold {
+            ($function:expr) => {
+                for part in 0..C::PARTS {
+                    held[part] = $function(a[part], b[part]);
+                }
+            };
+        }
+        match op {
+            Op::Binary(Binary::Add) => hold!(std::ops::Add::add),
+            Op::Binary(Binary::Sub) => hold!(std::ops::Sub::sub),
+            Op::Binary(Binary::Mul) => hold!(std::ops::Mul::mul),
+            Op::Binary(Binary::Div) => hold!(over),
+            Op::Binary(Binary::Min) => hold!(least),
+            Op::Binary(Binary::Max) => hold!(greatest),
+            _ => unreachable!("{op:?} is in no such chain"),
+        }
+        (place, cells[to.at]) = (to.at, C::of_parts(held));
+    }
+    chain.len()
+}
+
 #[inline(always)]
 pub(super) fn binary<S: Simd, C: Pack>(simd: S, binary: Binary, cells: &mut [C], it: &Instruction) {
     match binary {
         Binary::Add => each!(simd, cells, it, |a, b| a + b),
         Binary::Sub => each!(simd, cells, it, |a, b| a - b),
         Binary::Mul => each!(simd, cells, it, |a, b| a * b),
-        // Adding zero turns -0 into 0, so that a positive number over zero is always plus infinity.
-        Binary::Div => each!(simd, cells, it, |a, b| a / (b + 0.0)),
+        Binary::Div => each!(simd, cells, it, |a, b| over(a, b)),
         Binary::Min => each!(simd, cells, it, |a, b| least(a, b)),
         Binary::Max => each!(simd, cells, it, |a, b| greatest(a, b)),
         Binary::Hypot => each!(simd, cells, it, |a, b| math::hypot(simd, a, b)),
@@ -103,7 +136,7 @@ pub(super) fn times_square_plus<S: Simd, C: Pack>(simd: S, cells: &mut [C], it: 
 
 #[inline(always)]
 pub(super) fn over_square_plus<S: Simd, C: Pack>(simd: S, cells: &mut [C], it: &Instruction) {
-    each!(simd, cells, it, |a, b, c| a / (b.fused(b, c) + 0.0));
+    each!(simd, cells, it, |a, b, c| over(a, b.fused(b, c)));
 }
 
 #[inline(always)]

@@ -23,20 +23,22 @@ fearless_simd::kernel!(
     }
 );
 
-/// The rows, counted from 0, times `factor` unless that is empty. Permutes index a column that is held in registers.
-#[inline(always)]
-pub(super) fn by_permutes<C: Pack>(
-    simd: Avx512,
-    columns: &[Column],
-    rows: &[u64],
-    cells: &mut [C],
-    [to, factor]: [Slot; 2],
-) {
-    let mut indices = [u64x8::splat(simd, 0).into(); MOST_PARTS];
-    for (part, indices) in indices.iter_mut().enumerate() {
-        *indices = u64x8::from_slice(simd, &rows[8 * part..][..8]).into();
+/// Each lane's row, counted from 0, as an index into a column that is held in registers.
+pub(super) struct Permutation(Avx512, [__m512i; MOST_PARTS]);
+
+impl Permutation {
+    #[inline(always)]
+    pub fn new(simd: Avx512, rows: &[u64]) -> Self {
+        let mut indices = [u64x8::splat(simd, 0).into(); MOST_PARTS];
+        for (part, indices) in indices.iter_mut().enumerate() {
+            *indices = u64x8::from_slice(simd, &rows[8 * part..][..8]).into();
+        }
+        Self(simd, indices)
     }
-    for (entry, Column(words)) in columns.iter().enumerate() {
+
+    #[inline(always)]
+    pub fn entries(&self, Column(words): &Column) -> [f64x8<Avx512>; MOST_PARTS] {
+        let &Self(simd, indices) = self;
         let mut halves = [[indices[0]; 2]; 2];
         for (half, words) in halves.iter_mut().zip(words) {
             *half = [u32x16::from_slice(simd, &words[..16]).into(), u32x16::from_slice(simd, &words[16..]).into()];
@@ -46,6 +48,22 @@ pub(super) fn by_permutes<C: Pack>(
             let [first, second] = entries(simd, halves, indices);
             *pair = [first.simd_into(simd), second.simd_into(simd)];
         }
+        parts
+    }
+}
+
+/// The rows, counted from 0, times `factor` unless that is empty.
+#[inline(always)]
+pub(super) fn by_permutes<C: Pack>(
+    simd: Avx512,
+    columns: &[Column],
+    rows: &[u64],
+    cells: &mut [C],
+    [to, factor]: [Slot; 2],
+) {
+    let permutation = Permutation::new(simd, rows);
+    for (entry, column) in columns.iter().enumerate() {
+        let mut parts = permutation.entries(column);
         if factor.len > 0 {
             for (part, value) in parts.iter_mut().enumerate() {
                 *value *= cells[factor.at + entry].part(simd, part);

@@ -3,6 +3,8 @@
 //! Every operation has exactly specified rounding and a fixed order, so a run's results are the same to the bit on
 //! every vector width, alone or among others. NaN always spreads, even through comparisons, `min` and `max`.
 
+#[cfg(target_arch = "x86_64")]
+mod chain;
 mod draw;
 mod elementwise;
 #[cfg(target_arch = "x86_64")]
@@ -39,7 +41,7 @@ pub(crate) struct Doubles<C, const N: usize> {
 impl<C: Pack, const N: usize> Doubles<C, N> {
     #[inline(always)]
     fn instruction<S: Simd>(&mut self, simd: S, cells: &mut [C], tape: &Tape, instruction: &Instruction) {
-        let Instruction { op, to, args } = instruction;
+        let Instruction { op, to, args, .. } = instruction;
         let [a, b, _] = args;
         match *op {
             Op::Const(index) => {
@@ -78,8 +80,22 @@ impl<C: Pack, const N: usize> Doubles<C, N> {
     #[inline(always)]
     fn passes<S: Simd>(&mut self, simd: S, cells: &mut [C], tape: &Tape, body: &[Instruction], until: Until<'_, C>) {
         loop {
-            for instruction in body {
-                self.instruction(simd, cells, tape, instruction);
+            let mut rest = body;
+            while let [instruction, ..] = rest {
+                let chain = &rest[..instruction.links.into()];
+                let done = match instruction.op {
+                    _ if chain.is_empty() => 0,
+                    Op::Binary(_) => elementwise::scalars(simd, cells, chain),
+                    #[cfg(target_arch = "x86_64")]
+                    _ if let (LANES, Some(simd)) = (N, simd.level().as_avx512()) => {
+                        chain::run(simd, cells, tape, chain)
+                    }
+                    _ => 0,
+                };
+                if done == 0 {
+                    self.instruction(simd, cells, tape, instruction);
+                }
+                rest = &rest[done.max(1)..];
             }
             if until(cells) {
                 return;

@@ -10,7 +10,7 @@ use crate::engine::tape::Slot;
 use crate::exact::Binary;
 
 /// A long sum of products is split into this many, so that no addition waits for the one before.
-const STRANDS: usize = 4;
+pub(super) const STRANDS: usize = 4;
 
 #[inline(always)]
 pub(super) fn fold<S: Simd, C: Pack>(simd: S, binary: Binary, vector: &[C]) -> C {
@@ -27,6 +27,12 @@ pub(super) fn fold<S: Simd, C: Pack>(simd: S, binary: Binary, vector: &[C]) -> C
     C::of_parts(totals)
 }
 
+/// The entries of a vector that are summed in strands. The rest are added one by one.
+#[inline(always)]
+pub(super) fn stranded(len: usize) -> usize {
+    if len >= 2 * STRANDS { len / STRANDS * STRANDS } else { 0 }
+}
+
 /// The sum of the products of what `factors` makes of a part of `a`, the entry of `b`, and the part's number.
 #[inline(always)]
 fn sum_of_products<S: Simd, C: Pack>(
@@ -35,7 +41,7 @@ fn sum_of_products<S: Simd, C: Pack>(
     factors: impl Fn(f64x8<S>, &C, usize) -> [f64x8<S>; 2],
 ) -> [f64x8<S>; MOST_PARTS] {
     let (mut totals, b) = ([f64x8::splat(simd, 0.0); MOST_PARTS], &b[..a.len()]);
-    let stranded = if a.len() >= 2 * STRANDS { a.len() / STRANDS * STRANDS } else { 0 };
+    let stranded = stranded(a.len());
     let group = if holds_rows::<S>() { C::PARTS } else { 1 };
     for first in (0..C::PARTS / group).map(|index| index * group) {
         if stranded > 0 {
@@ -75,7 +81,7 @@ pub(super) fn dot<S: Simd, C: Pack>(simd: S, a: &[C], b: &[C]) -> C {
 /// The norm of a vector, or its square unless `root`. Any `weights` multiply its entries, and are the same in all runs.
 #[inline(always)]
 pub(super) fn norm<S: Simd, C: Pack>(simd: S, vector: &[C], weights: &[C], root: bool) -> C {
-    let mut totals = match weights {
+    let totals = match weights {
         [] => sum_of_products(
             simd,
             (vector, vector),
@@ -89,6 +95,17 @@ pub(super) fn norm<S: Simd, C: Pack>(simd: S, vector: &[C], weights: &[C], root:
             |entry, weight, _| [entry * weight.lanes()[0]; 2],
         ),
     };
+    rooted(simd, totals, (vector, weights), root)
+}
+
+/// The same from the sum of the squares.
+#[inline(always)]
+pub(super) fn rooted<S: Simd, C: Pack>(
+    simd: S,
+    mut totals: [f64x8<S>; MOST_PARTS],
+    (vector, weights): (&[C], &[C]),
+    root: bool,
+) -> C {
     for (part, total) in totals[..C::PARTS].iter_mut().enumerate().filter(|_| root) {
         let (huge, tiny) = (total.simd_gt(1e280), total.simd_lt(1e-280));
         *total = total.sqrt();

@@ -15,6 +15,20 @@ fn position(index: f64, height: usize) -> Option<usize> {
     (row < height && f64::from(index as u32) == index).then_some(row)
 }
 
+/// The same for each lane, and whether all of them name a row.
+#[inline(always)]
+pub(super) fn positions<S: Simd, C: Pack>(simd: S, indices: &C, height: usize) -> ([u64; LANES], bool) {
+    let (mut rows, mut valid) = ([0; LANES], true);
+    for part in 0..C::PARTS {
+        let index = indices.part(simd, part);
+        valid &= (index.simd_ge(1.0) & index.simd_le(height as f64) & index.floor().simd_eq(index)).all_true();
+        // Adding 2^52 leaves a whole number in the low bits.
+        let bits = (index + ((1u64 << 52) - 1) as f64).bitcast::<u64x8<S>>() ^ ((1u64 << 52) as f64).to_bits();
+        bits.store_slice(&mut rows[8 * part..][..8]);
+    }
+    (rows, valid)
+}
+
 #[inline(always)]
 pub(super) fn get<C: Pack>(cells: &mut [C], to: Slot, table: Slot, index: Slot) {
     let (indices, height) = (cells[index.at], table.len / to.len);
@@ -48,14 +62,9 @@ pub(super) fn put<C: Pack>(cells: &mut [C], to: Slot, [table, index, row]: [Slot
 #[inline(always)]
 pub(super) fn row<S: Simd, C: Pack>(simd: S, matrix: &Matrix, cells: &mut [C], to: Slot, [index, factor]: [Slot; 2]) {
     let (indices, width, height) = (&cells[index.at], to.len, matrix.height());
-    let (mut rows, mut valid, mut uniform) = ([0; LANES], true, true);
+    let ((rows, valid), mut uniform) = (positions(simd, indices, height), true);
     for part in 0..C::PARTS {
-        let index = indices.part(simd, part);
-        valid &= (index.simd_ge(1.0) & index.simd_le(height as f64) & index.floor().simd_eq(index)).all_true();
-        uniform &= index.simd_eq(indices.lanes()[0]).all_true();
-        // Adding 2^52 leaves a whole number in the low bits.
-        let bits = (index + ((1u64 << 52) - 1) as f64).bitcast::<u64x8<S>>() ^ ((1u64 << 52) as f64).to_bits();
-        bits.store_slice(&mut rows[8 * part..][..8]);
+        uniform &= indices.part(simd, part).simd_eq(indices.lanes()[0]).all_true();
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(values) = matrix.dense().filter(|_| C::RUNS == LANES && valid && !uniform) {
