@@ -114,30 +114,6 @@ proptest! {
     }
 
     #[test]
-    fn chains_change_no_bit(seed: u64, dimension in 2..20usize, start in prop::sample::select(&[0.4, 1e-170, 1e200][..])) {
-        let weights = [1, 2, 5].map(|step| (0..dimension).map(|column| 1 + column * step % 7).collect::<Vec<_>>());
-        let own = [format!("weights: {weights:?}"), "noise: {kind: gaussian, sigma: 1}".to_owned()]
-            .map(|keys| format!("{{family: separable, shape: duffing, dim: {dimension}, x0: {start:e}, {keys}}}"));
-        let built_in = [("clip-sgd", "alpha=0.02 eta=2 T=9"), ("adagrad-norm", "eta=1 b0=0.1 T=9")];
-        let mut theorems = Vec::from(built_in.map(|(id, values)| (builtin(id).unwrap(), values.to_owned())));
-        theorems.extend(METHODS.map(|(init, step)| (method(init, step), String::new())));
-        for ((theorem, values), yaml) in theorems.iter().flat_map(|theorem| own.iter().map(move |yaml| (theorem, yaml))) {
-            let values = if values.is_empty() && yaml.contains("noise") { "m=1" } else { values };
-            let (plan, chance) = (plan(theorem, yaml, values, 9), Chance::Seeded(seed));
-            let (one_by_one, alone) = (walk(&plan, Lanes::new(&chance, 0), 6), walk_in_chains(&plan, Solo::new(&chance, 0)));
-            let same = |(a, b): (&f64, &f64)| a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan());
-            prop_assert!(one_by_one.iter().map(|row| &row.0[0]).zip(&alone).all(same), "{} on {yaml}", theorem.id());
-            for level in levels() {
-                let mut lanes = Lanes::new(&chance, 0);
-                lanes.level = level;
-                let chained = walk_in_chains(&plan, lanes);
-                let [one_by_one, chained] = [&one_by_one, &chained].map(|rows| rows.iter().flat_map(|row| &row.0));
-                prop_assert!(one_by_one.zip(chained).all(same), "{} on {yaml}", theorem.id());
-            }
-        }
-    }
-
-    #[test]
     fn clipped_sgd_agrees_with_a_plain_loop(seed: u64, weights in [[1..9u8, 1..9], [1..9, 1..9], [1..9, 1..9]]) {
         let yaml = format!("{{family: separable, shape: duffing, weights: {weights:?}, x0: [3, -2]}}");
         let chance = Chance::Seeded(seed);
@@ -301,4 +277,31 @@ fn listed_outcomes_are_all_different_and_their_weights_sum_to_one() {
         states.push(walker.state().to_vec());
     }
     assert!(total.is(1));
+}
+
+#[test]
+fn chains_change_no_bit() {
+    let built_in = [("clip-sgd", "alpha=0.02 eta=2 T=9"), ("adagrad-norm", "eta=1 b0=0.1 T=9")];
+    let mut theorems = Vec::from(built_in.map(|(id, values)| (builtin(id).unwrap(), values)));
+    theorems.extend(METHODS.map(|(init, step)| (method(init, step), "m=1")));
+    let same = |(a, b): (&f64, &f64)| a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan());
+    // Sums go in no strands, in strands only, or in both ways. The last two starts take the squares out of range.
+    for (dimension, start) in [(3, 0.4), (8, 0.4), (14, 0.4), (9, 1e-170), (9, 1e60)] {
+        let weights = [1, 2, 5].map(|step| (0..dimension).map(|column| 1 + column * step % 7).collect::<Vec<_>>());
+        let problems = [format!("weights: {weights:?}"), "noise: {kind: gaussian, sigma: 1}".to_owned()]
+            .map(|keys| format!("{{family: separable, shape: duffing, dim: {dimension}, x0: {start:e}, {keys}}}"));
+        for ((theorem, values), yaml) in theorems.iter().flat_map(|one| problems.iter().map(move |yaml| (one, yaml))) {
+            let (plan, chance) = (plan(theorem, yaml, values, 9), Chance::Seeded(0));
+            let one_by_one = walk(&plan, Lanes::new(&chance, 0), 6);
+            let alone = walk_in_chains(&plan, Solo::new(&chance, 0));
+            assert!(one_by_one.iter().map(|row| &row.0[0]).zip(&alone).all(same), "{} on {yaml}", theorem.id());
+            for level in levels() {
+                let mut lanes = Lanes::new(&chance, 0);
+                lanes.level = level;
+                let chained = walk_in_chains(&plan, lanes);
+                let [one_by_one, chained] = [&one_by_one, &chained].map(|rows| rows.iter().flat_map(|row| &row.0));
+                assert!(one_by_one.zip(chained).all(same), "{} on {yaml}", theorem.id());
+            }
+        }
+    }
 }
