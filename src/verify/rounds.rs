@@ -26,8 +26,9 @@ impl Case<'_> {
         }
         let is_settled = theorem.tune.is_some_and(|symbol| setting.has(symbol))
             && setting.conditions()?.iter().all(|condition| condition.holds == Some(true));
-        let tuning = if is_settled { None } else { setting.tune(DIGITS)? };
-        let failed = setting.conditions()?.into_iter().find(|condition| condition.holds == Some(false));
+        let (tuning, conditions) =
+            if is_settled { (None, Vec::new()) } else { (setting.tune(DIGITS)?, setting.conditions()?) };
+        let failed = conditions.into_iter().find(|condition| condition.holds == Some(false));
         let reason = match (&failed, &tuning) {
             (Some(condition), Some(tuning)) if condition.limits_tuned => {
                 Some(format!("the condition {} fails; {} would do", condition.text, tuning.range(6)))
