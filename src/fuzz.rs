@@ -3,9 +3,10 @@
 use crate::bounds::Setting;
 use crate::data::{Dataset, Dialect, Roles};
 use crate::exact::{Decimal, Precision, Side, parse_number};
+use crate::simulate::Options;
 use crate::spec::Part;
 use crate::theorem::Theorem;
-use crate::verify::{Job, Options, Share, merge};
+use crate::verify::{Job, Share, merge};
 
 /// A formula as a bound, as a line of a proof and as a method.
 pub fn formula(text: &str) {
@@ -49,6 +50,6 @@ pub fn part(bytes: &[u8]) {
     let _ = Part::parse("part", bytes).map(|part| part.unpack::<Vec<Option<Share>>>());
     let Ok(shares) = postcard::from_bytes(bytes) else { return };
     let theorem = Theorem::from_yaml("t.yaml", include_str!("../tests/fixtures/theorem.yaml")).expect("it loads");
-    let jobs = [Job::new(&theorem, theorem.checks[0].clone())];
+    let jobs = [Job::new(theorem.clone().into(), theorem.checks[0].clone())];
     let _ = merge(&jobs, &Options { runs: Some(40), ..Options::default() }, vec![shares]);
 }

@@ -23,6 +23,12 @@ mod formula;
 
 mod theorem;
 
+mod random;
+
+mod stats;
+
+mod graph;
+
 pub mod bounds;
 
 mod data;
@@ -31,11 +37,15 @@ mod problem;
 
 mod engine;
 
+mod simulate;
+
 mod verify;
 
 mod refute;
 
 mod estimate;
+
+mod analysis;
 
 mod report;
 

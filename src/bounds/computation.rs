@@ -9,7 +9,8 @@ use super::range::{Axis, Piece};
 use super::{Binding, Origin, Setting};
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side};
-use crate::formula::{Define, Graph, Term};
+use crate::formula::{Define, Term};
+use crate::graph::Graph;
 
 pub(crate) const UNDEFINED_BOUND: &str = "the bound is undefined at these values, as 0/0 or log(-1) would be";
 

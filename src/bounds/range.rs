@@ -13,7 +13,8 @@ use super::minimum::Curve;
 use super::{Origin, Setting};
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, simplest_between};
-use crate::formula::{Graph, Kind, Operator, Term};
+use crate::formula::{Kind, Operator, Term};
+use crate::graph::Graph;
 use crate::theorem::Domain;
 
 /// The scan covers sizes from `10^-REACH` to `10^REACH`.

@@ -17,10 +17,10 @@ pub(crate) struct Section {
     pub symbol: usize,
     /// Whether the points are evenly spaced in their logarithm.
     pub geometric: bool,
-    pub points: Vec<Sounding>,
+    pub points: Vec<SectionPoint>,
 }
 
-pub(crate) struct Sounding {
+pub(crate) struct SectionPoint {
     pub at: Rational,
     /// Whether no condition fails here.
     pub admissible: bool,
@@ -65,7 +65,7 @@ impl Setting<'_> {
                 is_known && setting.holds(condition).is_ok_and(|holds| !holds)
             };
             let admissible = !conditions.iter().any(fails);
-            Sounding { at, admissible, heights: if admissible { heights(&setting) } else { Vec::new() } }
+            SectionPoint { at, admissible, heights: if admissible { heights(&setting) } else { Vec::new() } }
         };
         Section { symbol, geometric, points: places.collect::<BTreeSet<_>>().into_par_iter().map(sound).collect() }
     }

@@ -6,7 +6,8 @@ use rug::Rational;
 
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, Unary};
-use crate::formula::{Builtin, Graph, Lowering, Objective, Term, Value};
+use crate::formula::{Builtin, Term};
+use crate::graph::{Graph, Lowering, Objective, Value};
 use crate::theorem::{Basis, Domain, Symbol, Theorem};
 
 /// Where a symbol's value came from.

@@ -7,11 +7,13 @@ use rug::Rational;
 use super::files::{FileFlags, deliver};
 use super::progress::Bar;
 use super::{Common, Reply, Status, say};
+use crate::analysis::CheckRow;
 use crate::error::Result;
 use crate::exact::parse_number;
 use crate::report::{self, Baseline, Overview, Style};
+use crate::simulate::Options;
 use crate::theorem::Verdict;
-use crate::verify::{Job, Options, Outcome, Row};
+use crate::verify::{Job, Outcome};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Regression tests")]
@@ -69,13 +71,13 @@ impl OutputFlags {
 }
 
 impl Presentation<'_> {
-    /// Plots need closeups, and so does the summary of a sweep.
-    pub fn wants_closeups(&self, jobs: &[Job<'_>]) -> bool {
+    /// Plots need details, and so does the summary of a sweep.
+    pub fn wants_details(&self, jobs: &[Job]) -> bool {
         self.flags.files.wants_figure() || jobs.iter().any(|job| !job.swept.is_empty())
     }
 
     /// `options` are those that the rows were run with. The curves of a plot take further runs.
-    pub fn reply(&self, rows: &[Row<'_>], options: &Options<'_>, common: &Common, style: Style) -> Reply {
+    pub fn reply(&self, rows: &[CheckRow<'_>], options: &Options<'_>, common: &Common, style: Style) -> Reply {
         let OutputFlags { tolerance, junit, files, .. } = self.flags;
         let overview = Overview::of_rows(rows, self.on_one_problem);
         let changes = self.baseline.as_ref().map(|baseline| baseline.changes(rows, tolerance.as_ref()));

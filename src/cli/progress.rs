@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::say;
-use crate::verify::{Job, Progress};
+use crate::simulate::Progress;
 
 /// Work that would take longer than this many seconds is announced at its start.
 const LONG: f64 = 600.0;
@@ -44,9 +44,9 @@ impl Progress for Bar {
         }
     }
 
-    fn repeating(&self, job: &Job<'_>) {
+    fn repeating(&self, job: &str) {
         let cause = "a measured constant had to widen, or this release sets the check up in another way";
-        self.bar.suspend(|| say(&format!("note: the runs of {} are made again here: {cause}", job.name())));
+        self.bar.suspend(|| say(&format!("note: the runs of {job} are made again here: {cause}")));
     }
 
     fn done(&self, work: f64) {

@@ -12,11 +12,11 @@ use super::shard::{check_inputs, make_part, parse_shard};
 use super::{Common, Reply, Status, say};
 use crate::error::{Error, Result};
 use crate::exact::{Real, parse_count, parse_number};
-use crate::refute::{Campaigns, Judged, Quest, Refutation};
+use crate::refute::{Campaigns, Judged, Refutation, Search};
 use crate::report::{self, RefuteRow, Style};
+use crate::simulate::Options;
 use crate::spec::{Parts, Shard};
 use crate::theorem::Theorem;
-use crate::verify::Options;
 
 /// The share of the time that goes to searching. The rest is for shrinking and confirming.
 const SEARCHING: f64 = 0.9;
@@ -63,7 +63,7 @@ fn seconds(text: &str) -> std::result::Result<Duration, String> {
 }
 
 /// Runs a search under a spinner that shows how far it has come.
-fn watched<T>(search: impl FnOnce(&dyn Fn(u64, Option<f64>)) -> T) -> T {
+fn with_spinner<T>(search: impl FnOnce(&dyn Fn(u64, Option<f64>)) -> T) -> T {
     let (began, bar) = (Instant::now(), ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()));
     let found = search(&|trials, ratio| {
         let best = ratio.map(|ratio| format!(", best ratio about {}", Real::from_f64(ratio).brief()));
@@ -79,10 +79,10 @@ impl Refute {
     }
 
     /// One for each theorem and combination of values. None of them has a time limit.
-    fn quests<'a>(&self, request: &'a Request, common: &Common) -> Result<Vec<Quest<'a>>> {
-        let mut quests = Vec::new();
+    fn searches<'a>(&self, request: &'a Request, common: &Common) -> Result<Vec<Search<'a>>> {
+        let mut searches = Vec::new();
         for (_, theorem) in &request.theorems {
-            quests.extend(request.choices(theorem)?.into_iter().map(|choice| Quest {
+            searches.extend(request.choices(theorem)?.into_iter().map(|choice| Search {
                 theorem,
                 fixed: choice.values,
                 dimension: request.dimension,
@@ -95,18 +95,18 @@ impl Refute {
         if request.dimension.is_some_and(|dimension| dimension > 100) {
             return Err(Error::new("the search goes up to d=100"));
         }
-        if self.out.is_some() && self.shard.is_none() && quests.len() > 1 {
+        if self.out.is_some() && self.shard.is_none() && searches.len() > 1 {
             return Err(Error::new("--out holds one counterexample, so name one theorem and no sweep"));
         }
-        Ok(quests)
+        Ok(searches)
     }
 
     pub fn run(self, common: &Common, style: Style) -> Result<Reply> {
         let request = self.request()?;
-        let quests = self.quests(&request, common)?;
+        let searches = self.searches(&request, common)?;
         if let Some((shard, path)) = self.shard.zip(self.out.as_ref()) {
-            let campaigns = |quest: &Quest<'_>| watched(|progress| quest.run_shard(shard, progress));
-            let work = || quests.iter().map(campaigns).collect::<Result<Vec<Campaigns>>>();
+            let campaigns = |search: &Search<'_>| with_spinner(|progress| search.run_shard(shard, progress));
+            let work = || searches.iter().map(campaigns).collect::<Result<Vec<Campaigns>>>();
             return make_part((shard, path), request.files().collect(), common, work);
         }
         self.files.check(self.out.as_ref(), request.files())?;
@@ -118,13 +118,13 @@ impl Refute {
         });
         let limit = self.time.or(self.trials.is_none().then_some(Duration::from_secs(10)));
         let mut rows = Vec::new();
-        for quest in quests {
-            let (began, theorem) = (Instant::now(), quest.theorem);
+        for search in searches {
+            let (began, theorem) = (Instant::now(), search.theorem);
             let stop = || {
                 INTERRUPTED.load(Ordering::Relaxed)
                     || limit.is_some_and(|limit| began.elapsed() > limit.mul_f64(SEARCHING))
             };
-            let refutation = watched(|progress| Quest { stop: &stop, ..quest }.refute(progress))?;
+            let refutation = with_spinner(|progress| Search { stop: &stop, ..search }.refute(progress))?;
             rows.push(self.row(theorem, refutation)?);
             if INTERRUPTED.load(Ordering::Relaxed) {
                 say("interrupted: this is the best so far");
@@ -147,13 +147,13 @@ impl Refute {
         check_inputs(parts, &request.files().collect::<Vec<_>>())?;
         command.files.check(command.out.as_ref(), request.files().chain(paths))?;
         let shards: Vec<Vec<Campaigns>> = parts.unpack()?;
-        let row = |(index, quest): (usize, &Quest<'_>)| {
+        let row = |(index, search): (usize, &Search<'_>)| {
             let campaigns: Option<Vec<_>> = shards.iter().map(|shard| shard.get(index)).collect();
-            let merged = campaigns.map(|campaigns| quest.merge(&campaigns)).transpose()?.flatten();
-            merged.ok_or_else(|| Error::new(format!("the parts do not hold the search of {}", quest.theorem.id())))
+            let merged = campaigns.map(|campaigns| search.merge(&campaigns)).transpose()?.flatten();
+            merged.ok_or_else(|| Error::new(format!("the parts do not hold the search of {}", search.theorem.id())))
         };
-        let quests = command.quests(&request, common)?;
-        let rows = quests.iter().enumerate().map(|own| command.row(own.1.theorem, row(own)?));
+        let searches = command.searches(&request, common)?;
+        let rows = searches.iter().enumerate().map(|own| command.row(own.1.theorem, row(own)?));
         command.reply(&rows.collect::<Result<Vec<_>>>()?, common, style)
     }
 

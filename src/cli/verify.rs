@@ -1,6 +1,7 @@
 //! `boundcheck verify`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::presentation::OutputFlags;
 use super::problem::ProblemFlags;
@@ -8,12 +9,14 @@ use super::progress::Bar;
 use super::request::{Choice, Request, borrowed};
 use super::shard::{check_inputs, make_part, parse_shard};
 use super::{Common, Reply};
+use crate::analysis::CheckRow;
 use crate::error::{Error, Result};
 use crate::exact::{Real, parse_count, parse_number};
 use crate::report::Style;
+use crate::simulate::{Options, ProofPoints};
 use crate::spec::{Parts, ProblemSpec, Shard};
 use crate::theorem::{Check, MAX_RUNS, Shelf, Theorem, catalogue};
-use crate::verify::{Job, Options, ProofPoints, Row, Share, merge, run_shard, verify};
+use crate::verify::{Job, Share, merge, run_shard, verify};
 
 /// Run a theorem's checks over many seeds, and give each a verdict
 #[derive(clap::Args)]
@@ -71,8 +74,8 @@ fn proof_points(text: &str) -> std::result::Result<ProofPoints, String> {
 }
 
 /// A check with the user's values laid over its own.
-fn job<'a>(theorem: &'a Theorem, (position, check): (usize, &Check), choice: &Choice, on_own_problem: bool) -> Job<'a> {
-    let mut job = Job::new(theorem, check.clone());
+fn job(theorem: &Arc<Theorem>, (position, check): (usize, &Check), choice: &Choice, on_own_problem: bool) -> Job {
+    let mut job = Job::new(theorem.clone(), check.clone());
     (job.listed.0, job.swept) = (position, choice.swept.clone());
     if !on_own_problem && !theorem.is_lemma() {
         job.check.values = borrowed(theorem, choice);
@@ -126,7 +129,7 @@ impl Verify {
         request.theorems.sort_by_key(|(_, theorem)| Shelf::of(theorem) == Shelf::KnownFalse);
         let mut jobs = Vec::new();
         for (_, theorem) in &request.theorems {
-            let choices = request.choices(theorem)?;
+            let (choices, theorem) = (request.choices(theorem)?, &Arc::new(theorem.clone()));
             for listed in checks(theorem, problem.as_ref())?.iter().enumerate() {
                 jobs.extend(choices.iter().map(|choice| job(theorem, listed, choice, problem.is_none())));
             }
@@ -135,7 +138,7 @@ impl Verify {
         let inputs: Vec<PathBuf> = request.files().chain(self.problem.files(spec)).collect();
         let Self { runs, error_level, proof_points, run_anyway, .. } = self;
         let (seed, proof_points) = (common.seed, proof_points.unwrap_or(ProofPoints::Budget));
-        let mut options = Options { seed, runs, error_level, proof_points, run_anyway, closeup: false, progress: &() };
+        let mut options = Options { seed, runs, error_level, proof_points, run_anyway, detail: false, progress: &() };
         if let Some((shard, path)) = self.shard.zip(self.out.as_ref()) {
             let work = || run_shard(&jobs, &Options { progress: &Bar::new(), ..options }, shard);
             return make_part((shard, path), inputs, common, work);
@@ -145,11 +148,11 @@ impl Verify {
         let shares = parts.map(Parts::unpack::<Vec<Option<Share>>>).transpose()?;
         let presentation =
             self.output.prepare(inputs.into_iter().chain(paths.unwrap_or_default()), problem.is_some())?;
-        options.closeup = presentation.wants_closeups(&jobs);
+        options.detail = presentation.wants_details(&jobs);
         let outcomes = match shares {
             Some(shares) => merge(&jobs, &Options { progress: &Bar::new(), ..options }, shares)?,
             None => verify(&jobs, &Options { progress: &Bar::new(), ..options })?,
         };
-        Ok(presentation.reply(&Row::zip(&jobs, &outcomes), &options, common, style))
+        Ok(presentation.reply(&CheckRow::zip(&jobs, &outcomes), &options, common, style))
     }
 }

@@ -3,34 +3,34 @@
 use std::collections::HashSet;
 
 use super::cell::{is_number, is_text, mostly_numbers};
-use super::split::{Row, SAMPLE};
+use super::split::{Record, SAMPLE};
 use super::text::{error_at, quoted};
 use crate::error::Result;
 
 /// All the rows of a file, the width of its data, and the columns that hold numbers.
 pub(super) struct Top<'a> {
     file: &'a str,
-    rows: &'a [Row],
+    rows: &'a [Record],
     width: usize,
     numeric: Vec<usize>,
 }
 
 impl<'a> Top<'a> {
-    pub fn new(file: &'a str, rows: &'a [Row], width: usize) -> Self {
+    pub fn new(file: &'a str, rows: &'a [Record], width: usize) -> Self {
         let mut top = Self { file, rows, width, numeric: Vec::new() };
         // The last rows of the sample are the surest to be data.
-        let sample: Vec<&Row> = top.regular(0).take(SAMPLE).collect();
+        let sample: Vec<&Record> = top.regular(0).take(SAMPLE).collect();
         let data = &sample[(sample.len() / 2).min(3)..];
         top.numeric = (0..width).filter(|&column| mostly_numbers(data.iter().map(|row| &row.cells[column]))).collect();
         top
     }
 
-    fn regular(&self, from: usize) -> impl Iterator<Item = &'a Row> {
+    fn regular(&self, from: usize) -> impl Iterator<Item = &'a Record> {
         self.rows[from..].iter().filter(|row| row.has_width(self.width) && !row.is_comment())
     }
 
     /// How many of the columns of numbers hold a number in this row, and how many hold text.
-    fn census(&self, row: &Row) -> (usize, usize) {
+    fn census(&self, row: &Record) -> (usize, usize) {
         let cells = || self.numeric.iter().filter_map(|&column| row.cells.get(column));
         (cells().filter(|cell| is_number(cell)).count(), cells().filter(|cell| is_text(cell)).count())
     }

@@ -13,7 +13,7 @@ use crate::error::Error;
 pub(super) const SAMPLE: usize = 200;
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct Record {
     pub line: usize,
     pub cells: StringRecord,
 }
@@ -57,7 +57,7 @@ impl Delimiter {
     }
 
     /// The rows that are not empty, their cells trimmed.
-    pub fn split(self, text: &str) -> Vec<Row> {
+    pub fn split(self, text: &str) -> Vec<Record> {
         let spaced;
         let (text, byte) = match self {
             Self::Byte(byte) => (text, byte),
@@ -77,7 +77,7 @@ impl Delimiter {
             let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
             cells.extend(kept.map(|cell| cell.trim().trim_matches('"')));
             if !cells.as_slice().is_empty() {
-                rows.push(Row { line: start.line() as usize + blank_lines, cells });
+                rows.push(Record { line: start.line() as usize + blank_lines, cells });
             }
         }
         rows
@@ -91,7 +91,7 @@ impl Fit {
 }
 
 /// The commonest number of cells in a row, and the larger on a tie.
-pub(super) fn usual_width(rows: &[Row]) -> usize {
+pub(super) fn usual_width(rows: &[Record]) -> usize {
     let mut counts = BTreeMap::new();
     for row in rows.iter().filter(|row| !row.is_comment()) {
         *counts.entry(row.cells.len()).or_insert(0_usize) += 1;
@@ -99,7 +99,7 @@ pub(super) fn usual_width(rows: &[Row]) -> usize {
     counts.into_iter().max_by_key(|&(_, count)| count).map_or(0, |(width, _)| width)
 }
 
-impl Row {
+impl Record {
     /// Empty cells past the last column are trailing delimiters.
     pub fn has_width(&self, width: usize) -> bool {
         self.cells.len() >= width && self.cells.iter().skip(width).all(str::is_empty)

@@ -2,7 +2,7 @@
 
 use super::cell::{Decimal, is_gap, is_number, mostly_numbers};
 use super::header::Top;
-use super::split::{Delimiter, Row, usual_width};
+use super::split::{Delimiter, Record, usual_width};
 use super::text::{error_at, lines, quoted};
 use crate::error::{Error, Result};
 
@@ -17,7 +17,7 @@ pub(crate) struct Dialect {
 pub(super) struct Table {
     pub file: String,
     pub names: Option<Vec<String>>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Record>,
     pub width: usize,
     pub notes: Vec<String>,
     delimiter: Delimiter,
@@ -39,7 +39,7 @@ impl Table {
         let above: Vec<usize> = rows.drain(..start).map(|row| row.line).filter(|&n| Some(n) != header_line).collect();
         let names = header.map(|(_, names)| names);
 
-        let repeats_header = |row: &Row| names.as_ref().is_some_and(|names| row.cells == names[..]);
+        let repeats_header = |row: &Record| names.as_ref().is_some_and(|names| row.cells == names[..]);
         let among = rows.extract_if(.., |row| row.is_comment() || repeats_header(row)).map(|row| row.line).collect();
         if let Some(row) = rows.iter().find(|row| !row.has_width(width)) {
             return Err(row.ragged(file, width));
@@ -96,7 +96,7 @@ impl Table {
     /// A column's finite numbers, with `None` where a value is missing.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
         let decimal = self.decimal_in(column)?;
-        let read = |row: &Row| {
+        let read = |row: &Record| {
             let cell = &row.cells[column];
             let fault = match decimal.read(cell) {
                 Some(value) if value.is_finite() => return Ok(Some(value)),

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::LANES;
 use super::tape::{Instruction, Section, Slot, Step};
 use crate::exact::{Binary, Unary};
-use crate::formula::{Draw, Graph, Id, Node, Op};
+use crate::graph::{Draw, Graph, Id, Node, Op};
 
 pub(super) struct Allocator<'a> {
     graph: &'a Graph,

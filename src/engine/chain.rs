@@ -5,7 +5,7 @@
 
 use super::tape::{Instruction, Slot};
 use crate::exact::Binary;
-use crate::formula::{Op, Signs};
+use crate::graph::{Op, Signs};
 
 /// The same work, with its chains marked.
 pub(super) fn marked(mut body: Vec<Instruction>) -> Vec<Instruction> {

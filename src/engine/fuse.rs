@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::exact::{Binary, Unary};
-use crate::formula::{Graph, Id, Node, Op, Signs};
+use crate::graph::{Graph, Id, Node, Op, Signs};
 
 /// What a node becomes if it absorbs the term that is its operand at this position.
 type Rule = fn(&Graph, &Node, usize, &Node) -> Option<(Op, Vec<Id>)>;

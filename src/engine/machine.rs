@@ -1,13 +1,13 @@
 //! The control flow of a tape, which is the same for every kind of number.
 
-use super::chain;
 use super::tape::{Instruction, Section, Slot, Step};
-use super::{Chance, Plan, Tape};
+use super::{Plan, Tape, chain};
+use crate::random::Chance;
 
 /// Looks at the memory after a pass, and says whether to stop.
 pub(super) type Until<'a, Cell> = &'a mut dyn FnMut(&[Cell]) -> bool;
 
-/// An interpreter of instructions, with its dice.
+/// An interpreter of instructions, with its stream.
 pub(crate) trait Backend {
     /// One number of every run that it holds.
     type Cell: Clone;

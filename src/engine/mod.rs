@@ -3,19 +3,16 @@
 
 mod allocate;
 mod chain;
-mod dice;
 mod doubles;
 mod fuse;
 mod machine;
-mod normal;
 mod plan;
 mod precise;
 mod tape;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use dice::{Chance, Dice, mix};
-pub(crate) use doubles::{LANES, Lanes, Pack, Row, Solo};
+pub(crate) use doubles::{LANES, LaneCell, Lanes, Pack, Solo};
 pub(crate) use machine::{Backend, Machine, Walker};
 pub(crate) use plan::Plan;
 pub(crate) use precise::Precise;

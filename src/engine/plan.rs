@@ -6,7 +6,7 @@ use super::Tape;
 use crate::bounds::Setting;
 use crate::error::{Error, Result};
 use crate::exact::Precision;
-use crate::formula::{Graph, Lowering, State, Value};
+use crate::graph::{Graph, Lowering, State, Value};
 
 /// The most numbers that a run holds at once. A block of runs then takes 2 GiB.
 const MAX_CELLS: usize = 1 << 23;

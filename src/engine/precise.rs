@@ -2,14 +2,15 @@
 
 use fearless_simd::Level;
 
+use super::Backend;
 use super::machine::Until;
 use super::tape::{Instruction, Tape};
-use super::{Backend, Chance, Dice};
 use crate::exact::{Precision, Real};
-use crate::formula::{Draw, Op, fold};
+use crate::graph::{Draw, Op, fold};
+use crate::random::{Chance, Stream};
 
 pub(crate) struct Precise {
-    dice: Dice<1>,
+    stream: Stream<1>,
     weight: Real,
     /// Whether each draw gives the interval of all its values.
     any_draw: bool,
@@ -37,7 +38,7 @@ impl Precise {
     }
 
     fn weigh(&mut self, probability: impl FnOnce() -> Real, precision: Precision) {
-        if self.dice.outcomes.is_some() {
+        if self.stream.outcomes.is_some() {
             self.weight = self.weight.times(&probability(), precision);
         }
     }
@@ -51,10 +52,10 @@ impl Precise {
             Draw::Normal if self.any_draw => vec![Real::anything(); len],
             Draw::Pick(count) => {
                 self.weigh(|| one_in(count.into()), precision);
-                vec![Real::from_f64(self.dice.pick(count)[0])]
+                vec![Real::from_f64(self.stream.pick(count)[0])]
             }
             Draw::Coin => {
-                let ([heads], probability) = (self.dice.coin(operand[0].to_f64()), &operand[0]);
+                let ([heads], probability) = (self.stream.coin(operand[0].to_f64()), &operand[0]);
                 self.weigh(
                     || if heads == 1.0 { probability.clone() } else { Real::whole(1).minus(probability, precision) },
                     precision,
@@ -63,12 +64,12 @@ impl Precise {
             }
             Draw::Shuffle => {
                 self.weigh(|| one_in(rug::Integer::factorial(len as u32).into()), precision);
-                self.dice.shuffle(len).into_iter().map(|[index]| Real::from_f64(index)).collect()
+                self.stream.shuffle(len).into_iter().map(|[index]| Real::from_f64(index)).collect()
             }
-            Draw::Uniform => (0..len).map(|_| Real::from_f64(self.dice.uniform()[0])).collect(),
+            Draw::Uniform => (0..len).map(|_| Real::from_f64(self.stream.uniform()[0])).collect(),
             Draw::Normal => {
                 let mut variates = vec![0.0; len];
-                fearless_simd::dispatch!(Level::baseline(), simd => self.dice.normals(simd, variates.chunks_mut(1)));
+                fearless_simd::dispatch!(Level::baseline(), simd => self.stream.normals(simd, variates.chunks_mut(1)));
                 variates.into_iter().map(Real::from_f64).collect()
             }
         }
@@ -80,7 +81,7 @@ impl Backend for Precise {
     type Progress = (Option<[u64; 1]>, Real);
 
     fn new(chance: &Chance, first_run: usize) -> Self {
-        Self { dice: Dice::new(chance, first_run), weight: Real::whole(1), any_draw: false }
+        Self { stream: Stream::new(chance, first_run), weight: Real::whole(1), any_draw: false }
     }
 
     fn whole(value: u64) -> Real {
@@ -99,11 +100,11 @@ impl Backend for Precise {
     }
 
     fn begin_outcomes(&mut self, outcome: u64, _: u64) -> Self::Progress {
-        (self.dice.outcomes.replace([outcome]), std::mem::replace(&mut self.weight, Real::whole(1)))
+        (self.stream.outcomes.replace([outcome]), std::mem::replace(&mut self.weight, Real::whole(1)))
     }
 
     fn resume(&mut self, progress: Self::Progress) {
-        (self.dice.outcomes, self.weight) = progress;
+        (self.stream.outcomes, self.weight) = progress;
     }
 
     fn weight(&self) -> &Real {

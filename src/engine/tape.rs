@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::allocate::Allocator;
 use super::fuse::fuse;
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Id, Matrix, Op, Value};
+use crate::graph::{Graph, Id, Matrix, Op, Value};
 
 /// Constant vectors stay in memory up to this many cells. The rest are written out where they are used.
 const RESIDENT_CELLS: usize = 256;

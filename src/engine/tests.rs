@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::exact::{Binary, Precision, Real, Unary};
-use crate::formula::{Graph, Matrix, Op};
+use crate::graph::{Graph, Matrix, Op};
+use crate::random::{Chance, Stream, mix};
 use crate::testing::{problem, seeded, setting, theorem};
 use crate::theorem::{Theorem, builtin};
 
@@ -93,7 +94,7 @@ proptest! {
     #[test]
     fn lanes_agree_with_the_replay_and_across_widths(seed: u64, lane in 0..LANES) {
         for ((init, step), yaml) in METHODS.iter().flat_map(|method| PROBLEMS.map(|yaml| (method, yaml))) {
-            let components = crate::formula::Objective::components(&problem(yaml));
+            let components = crate::graph::Objective::components(&problem(yaml));
             let (plan, chance) = (plan(&method(init, step), yaml, &format!("m={components}"), 6), Chance::Seeded(seed));
             let at_level = |level| {
                 let mut lanes = Lanes::new(&chance, 64);
@@ -119,9 +120,9 @@ proptest! {
         let chance = Chance::Seeded(seed);
         let rows = walk(&plan(&builtin("clip-sgd").unwrap(), &yaml, "alpha=0.02 eta=2 T=200", 200), Lanes::new(&chance, 0), 200);
         for run in 0..LANES {
-            let (mut x, mut dice) = ([3.0f64, -2.0], Dice::<1>::new(&chance, run));
+            let (mut x, mut stream) = ([3.0f64, -2.0], Stream::<1>::new(&chance, run));
             for _ in 0..200 {
-                let row = weights[(dice.uniform()[0] * 3.0) as usize];
+                let row = weights[(stream.uniform()[0] * 3.0) as usize];
                 let gradient = [0, 1].map(|j| f64::from(row[j]) * (x[j].powi(3) + x[j]));
                 let shrink = (2.0 / gradient[0].hypot(gradient[1])).min(1.0);
                 x = [0, 1].map(|j| x[j] - 0.02 * shrink * gradient[j]);
@@ -137,9 +138,9 @@ proptest! {
         let rows = walk(&plan(&method(init, step), yaml, "", 50), Lanes::new(&Chance::Seeded(seed), 0), 50);
         let gradient = |x: f64, i: usize| [1.0, 2.0, 4.0][i] * (x - [3.0, 0.0, -1.0][i]);
         for run in 0..LANES {
-            let (mut x, mut table, mut dice) = (5.0, [0, 1, 2].map(|i| gradient(5.0, i)), Dice::<1>::new(&Chance::Seeded(seed), run));
+            let (mut x, mut table, mut stream) = (5.0, [0, 1, 2].map(|i| gradient(5.0, i)), Stream::<1>::new(&Chance::Seeded(seed), run));
             for _ in 0..50 {
-                let i = (dice.uniform()[0] * 3.0) as usize;
+                let i = (stream.uniform()[0] * 3.0) as usize;
                 let (fresh, mean) = (gradient(x, i), table.iter().sum::<f64>() / 3.0);
                 x -= 0.05 * (fresh - std::mem::replace(&mut table[i], fresh) + mean);
             }
@@ -148,7 +149,7 @@ proptest! {
     }
 }
 
-fn in_lanes(op: Op, inputs: &[Row]) -> Row {
+fn in_lanes(op: Op, inputs: &[LaneCell]) -> LaneCell {
     let mut graph = Graph::new(Precision::BASE);
     let values: Vec<_> = inputs.iter().map(|_| graph.input(1)).collect();
     let output = graph.apply(op, &values.iter().collect::<Vec<_>>(), 1);
@@ -157,7 +158,7 @@ fn in_lanes(op: Op, inputs: &[Row]) -> Row {
 
 #[test]
 fn elementary_functions_are_within_two_ulp() {
-    let mut dice = Dice::<LANES>::new(&Chance::Seeded(0), 0);
+    let mut stream = Stream::<LANES>::new(&Chance::Seeded(0), 0);
     let edges = [
         0.0,
         -0.0,
@@ -175,9 +176,9 @@ fn elementary_functions_are_within_two_ulp() {
         -f64::INFINITY,
         f64::NAN,
     ];
-    let mut rows = vec![Row(std::array::from_fn(|lane| edges[lane % edges.len()]))];
+    let mut rows = vec![LaneCell(std::array::from_fn(|lane| edges[lane % edges.len()]))];
     rows.extend((0..600).map(|index| {
-        Row(dice.uniform().map(|u| [u * 1400.0 - 700.0, u * 3.0 - 1.0, (u * 1400.0 - 700.0).exp()][index % 3]))
+        LaneCell(stream.uniform().map(|u| [u * 1400.0 - 700.0, u * 3.0 - 1.0, (u * 1400.0 - 700.0).exp()][index % 3]))
     }));
     type Oracle = fn(f64) -> f64;
     let cases: [(Op, Oracle); 4] = [
@@ -200,7 +201,7 @@ fn elementary_functions_are_within_two_ulp() {
 
 #[test]
 fn nan_survives_comparisons_and_extremes() {
-    let (nan, one) = (Row::splat(f64::NAN), Row::splat(1.0));
+    let (nan, one) = (LaneCell::splat(f64::NAN), LaneCell::splat(1.0));
     for binary in [Binary::Min, Binary::Max, Binary::Less, Binary::AtMost, Binary::Equal, Binary::Pow, Binary::Hypot] {
         assert!(
             [[nan, one], [one, nan]].iter().all(|inputs| in_lanes(Op::Binary(binary), inputs).0[0].is_nan()),
@@ -242,9 +243,9 @@ fn each_lane_gets_its_row_of_a_matrix_of_any_shape() {
         let row = |row| (0..width).map(|column| (column as u32, entry(row, column))).collect();
         let matrix = Arc::new(Matrix::of_rows(width, &(0..height).map(row).collect::<Vec<_>>()));
         let picks: [usize; LANES] = std::array::from_fn(|lane| (height - 1 + 5 * lane + lane / 7) % height);
-        let factor = |column: usize| Row(std::array::from_fn(|lane| entry(99 + lane, column)));
-        let inputs: Vec<Row> =
-            [Row(picks.map(|pick| pick as f64 + 1.0))].into_iter().chain((0..width).map(factor)).collect();
+        let factor = |column: usize| LaneCell(std::array::from_fn(|lane| entry(99 + lane, column)));
+        let inputs: Vec<LaneCell> =
+            [LaneCell(picks.map(|pick| pick as f64 + 1.0))].into_iter().chain((0..width).map(factor)).collect();
         for (is_scaled, level) in
             [false, true].into_iter().flat_map(|scaled| levels().into_iter().map(move |level| (scaled, level)))
         {
@@ -256,8 +257,9 @@ fn each_lane_gets_its_row_of_a_matrix_of_any_shape() {
                 (Tape::new(graph, &[index, vector], &[output], &[]), Lanes::new(&Chance::Listed, 0));
             lanes.level = level;
             let scale = |lane: usize, column| if is_scaled { -factor(column).0[lane] } else { 1.0 };
-            let wanted = |column| Row(std::array::from_fn(|lane| entry(picks[lane], column) * scale(lane, column)));
-            let wanted: Vec<Row> = (0..width).map(wanted).collect();
+            let wanted =
+                |column| LaneCell(std::array::from_fn(|lane| entry(picks[lane], column) * scale(lane, column)));
+            let wanted: Vec<LaneCell> = (0..width).map(wanted).collect();
             assert_eq!(Machine::new(&tape).evaluate(&inputs, &mut lanes), wanted, "{height} by {width} on {level:?}");
         }
     }

@@ -1,6 +1,7 @@
 //! Checkpoints from what a training run recorded: a dump of its batch gradients, or scalars about them.
 
-use super::checkpoint::{Batch, Checkpoint};
+use super::checkpoint::Batch;
+use super::checkpoint::Checkpoint;
 use crate::data::vector::{add, dot, norm, normalize};
 use crate::data::{Dump, LoggedCheckpoint, quoted};
 use crate::error::Result;

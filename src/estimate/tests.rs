@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use super::envelope::Secant;
 use super::{Checkpoint, Envelope, Estimate, Fit, Model, Outlook, Schedule};
 use crate::data::{Dataset, Dialect};
-use crate::engine::{Chance, Dice};
 use crate::problem::{Examples, LOSSES};
+use crate::random::{Chance, Stream};
 use crate::theorem::builtin;
 use files::{from_log, from_rows};
 
@@ -34,8 +34,8 @@ fn sum(rows: &[Vec<f64>], weight: f64) -> Vec<f64> {
 
 /// Eighths from -2 to 4, which every floating-point type holds exactly.
 fn random_rows(rows: usize, columns: usize) -> Rows {
-    let mut dice = Dice::<1>::new(&Chance::Seeded(7), 0);
-    (0..rows).map(|_| (0..columns).map(|_| (dice.uniform()[0] * 48.0).floor() / 8.0 - 2.0).collect()).collect()
+    let mut stream = Stream::<1>::new(&Chance::Seeded(7), 0);
+    (0..rows).map(|_| (0..columns).map(|_| (stream.uniform()[0] * 48.0).floor() / 8.0 - 2.0).collect()).collect()
 }
 
 /// Compares with the definitions, worked out on whole vectors.
@@ -191,13 +191,13 @@ fn training_follows_a_plain_loop() {
             |(row, y): (&Vec<f64>, &f64)| row.iter().map(|a| -y * a / (1.0 + (y * dot(row, x)).exp())).collect();
         rows.iter().zip(&signs).map(gradient).collect()
     };
-    let (mut x, mut dice) = (vec![0.0; 4], Dice::<1>::new(&Chance::Seeded(5), 0));
+    let (mut x, mut stream) = (vec![0.0; 4], Stream::<1>::new(&Chance::Seeded(5), 0));
     for (step, secant) in estimate.fits[0].points.iter().enumerate() {
         let before = gradients(&x);
         if step % 6 == 0 {
             assert_describes(&estimate.checkpoints[step / 6], &before, 8);
         }
-        let batch = sum(before.chunks(8).nth((dice.uniform()[0] * 6.0) as usize).unwrap(), 6.0 / 45.0);
+        let batch = sum(before.chunks(8).nth((stream.uniform()[0] * 6.0) as usize).unwrap(), 6.0 / 45.0);
         let scale = 0.3 * (0.8 / norm(&batch)).min(1.0);
         x.iter_mut().zip(&batch).for_each(|(x, entry)| *x -= scale * entry);
         let change = sum(&[sum(&gradients(&x), 1.0), sum(&before, -1.0)], 1.0 / 45.0);

@@ -3,21 +3,23 @@
 //! A checkpoint needs every batch's gradient, which for a linear model is a sum of sparse rows. So this works on the
 //! rows themselves, and takes from the engine only the loss and the random stream.
 
-use super::checkpoint::{Batch, Checkpoint};
+use super::checkpoint::Batch;
+use super::checkpoint::Checkpoint;
 use super::envelope::Secant;
 use crate::data::vector::{dot, norm, normalize};
-use crate::engine::{Backend, Chance, Dice, LANES, Lanes, Machine, Tape};
+use crate::engine::{Backend, LANES, Lanes, Machine, Tape};
 use crate::error::{Error, Result};
 use crate::exact::Precision;
-use crate::formula::{Function, Graph};
+use crate::graph::{Function, Graph};
 use crate::problem::{Examples, Loss};
+use crate::random::{Chance, Stream};
 
 /// The most steps of a run at which smoothness is measured. Each costs two full gradients.
 const SECANTS: usize = 100;
 /// A step shorter than this share of the point's norm changes the gradient by little more than rounding does.
 const SHORTEST_STEP: f64 = 1e-9;
 
-type Row = Vec<(u32, f64)>;
+type SparseRow = Vec<(u32, f64)>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
@@ -30,7 +32,7 @@ pub(crate) struct Schedule {
 /// The mean of a loss over the rows of a data set, as the `data` family defines it.
 pub(crate) struct Model {
     pub(super) loss: &'static Loss,
-    rows: Vec<Row>,
+    rows: Vec<SparseRow>,
     labels: Vec<f64>,
     width: usize,
     /// From a score and a label to the loss's value and slope.
@@ -62,10 +64,10 @@ impl Model {
         let mut run = Run::new(self, size);
         let count = self.rows.len().div_ceil(size);
         let stride = (count * schedule.epochs).div_ceil(SECANTS);
-        let mut dice = Dice::<1>::new(&Chance::Seeded(schedule.seed), 0);
+        let mut stream = Stream::<1>::new(&Chance::Seeded(schedule.seed), 0);
         let (mut checkpoints, mut secants) = (vec![run.checkpoint(0)?], Vec::new());
         for step in 0..count * schedule.epochs {
-            let batch = (dice.uniform()[0] * count as f64) as usize;
+            let batch = (stream.uniform()[0] * count as f64) as usize;
             let before = step.is_multiple_of(stride).then(|| run.full().gradient);
             let length = run.step(batch, schedule);
             if let Some(mut change) = before.filter(|_| length > SHORTEST_STEP * norm(&run.point)) {
@@ -175,7 +177,7 @@ impl<'a> Run<'a> {
     }
 }
 
-fn accumulate(sum: &mut [f64], rows: &[Row], slopes: &[f64]) {
+fn accumulate(sum: &mut [f64], rows: &[SparseRow], slopes: &[f64]) {
     for (row, slope) in rows.iter().zip(slopes) {
         row.iter().for_each(|&(column, value)| sum[column as usize] += slope * value);
     }

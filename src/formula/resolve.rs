@@ -1,8 +1,9 @@
 //! Turns names into indices, so that no later stage can meet an unknown one.
 
-use super::term::Statement;
-use super::{Builtin, Define, Domain, Kind, Line, Program, STEP_COUNT, Syntax, SyntaxKind, Term};
-use super::{parse_formula, parse_signature};
+use super::{
+    Builtin, Define, Domain, Kind, Line, Program, STEP_COUNT, Statement, Syntax, SyntaxKind, Term, parse_formula,
+    parse_signature,
+};
 use crate::error::{Error, Result};
 use crate::spec::Text;
 

@@ -18,8 +18,8 @@ pub(crate) const ITERATE: usize = 1;
 pub(crate) struct Term {
     pub kind: Kind,
     pub args: Vec<Term>,
-    pub(super) text: Text,
-    pub(super) span: Range<usize>,
+    pub(crate) text: Text,
+    pub(crate) span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -178,7 +178,7 @@ impl Statement {
     }
 
     /// Adds the variables that `statements` set.
-    pub(super) fn collect_targets(statements: &[Self], targets: &mut BTreeSet<usize>) {
+    pub(crate) fn collect_targets(statements: &[Self], targets: &mut BTreeSet<usize>) {
         for statement in statements {
             match statement {
                 Self::Assign { variable, .. } => _ = targets.insert(*variable),
@@ -208,7 +208,7 @@ impl Term {
     }
 
     /// Another term at this one's place.
-    pub(super) fn like(&self, kind: Kind, args: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn like(&self, kind: Kind, args: impl IntoIterator<Item = Self>) -> Self {
         Self { kind, args: args.into_iter().collect(), text: self.text.clone(), span: self.span.clone() }
     }
 

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::term::Statement;
-use super::{Builtin, ITERATE, Kind, Operator, Program, STEP_COUNT, Term};
+use super::{Builtin, ITERATE, Kind, Operator, Program, STEP_COUNT, Statement, Term};
 use crate::error::Result;
 
 /// Limits how deep terms reach through definitions, and so the stack of evaluation.

@@ -4,7 +4,7 @@ use rug::Rational;
 
 use super::Problem;
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Objective, Value};
+use crate::graph::{Graph, Objective, Value};
 use crate::theorem::Property;
 
 pub(super) const PRECISION: Precision = Precision::bits(256);

@@ -20,7 +20,7 @@ pub(crate) use family::{Examples, LOSSES, Loss, SHAPES};
 
 use crate::error::Result;
 use crate::exact::{Binary, Real, read_number};
-use crate::formula::{Draw, Graph, Objective, Value};
+use crate::graph::{Draw, Graph, Objective, Value};
 use crate::spec::{ProblemSpec, Text};
 use crate::theorem::Property;
 use fact::{Fact, PRECISION};

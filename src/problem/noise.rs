@@ -6,7 +6,7 @@ use super::fact::{Fact, PRECISION};
 use super::read;
 use crate::error::Result;
 use crate::exact::{Binary, Real, Unary};
-use crate::formula::{Draw, Function, Graph, Value};
+use crate::graph::{Draw, Function, Graph, Value};
 use crate::spec::{NoiseSpec, Text};
 
 #[derive(Clone, Debug)]

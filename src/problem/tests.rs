@@ -5,9 +5,10 @@ use super::fact::Fact;
 use super::family::SHAPES;
 use super::linear::hull_contains_zero;
 use super::{LOSSES, Problem};
-use crate::engine::{Backend, Chance, LANES, Lanes, Machine, Tape};
+use crate::engine::{Backend, LANES, Lanes, Machine, Tape};
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Objective, Value};
+use crate::graph::{Graph, Objective, Value};
+use crate::random::Chance;
 use crate::testing::{number, problem, seeded};
 use crate::theorem::{ASSUMPTIONS, Property};
 

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::search::search;
+use super::search::run_campaign;
 use super::witness::Witness;
-use super::{Judged, Quest};
-use crate::engine::mix;
+use super::{Judged, Search};
 use crate::error::Result;
+use crate::random::mix;
 use crate::spec::Shard;
 
 /// The most trials of one campaign, which is some seconds of work.
@@ -53,16 +53,16 @@ impl<Best> Refutation<Best> {
     }
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     fn campaigns(&self) -> u64 {
         self.trials.map_or(1, |trials| trials.div_ceil(TRIALS))
     }
 
-    /// Runs every `count`-th campaign from the `index`-th on, until one has a find or the quest says to stop.
+    /// Runs every `count`-th campaign from the `index`-th on, until one has a find or the search says to stop.
     fn run(&self, Shard { index, count }: Shard, progress: Progress<'_>) -> Result<Vec<Refutation>> {
         let (campaigns, mut done) = (self.campaigns(), Vec::<Refutation>::new());
         for number in (index as u64 - 1..campaigns).step_by(count) {
-            let own = Quest {
+            let own = Search {
                 seed: if number == 0 { self.seed } else { mix(self.seed, number) },
                 trials: self.trials.map(|trials| trials.div_ceil(campaigns)),
                 error_level: self.error_level / campaigns as f64,
@@ -71,8 +71,9 @@ impl Quest<'_> {
             };
             let before: u64 = done.iter().map(|earlier| earlier.trials).sum();
             let record = done.iter().filter_map(|earlier| earlier.ratio).reduce(f64::max);
-            let found =
-                search(&own, &|trials, ratio| progress(before + trials, if ratio > record { ratio } else { record }))?;
+            let found = run_campaign(&own, &|trials, ratio| {
+                progress(before + trials, if ratio > record { ratio } else { record })
+            })?;
             // A campaign with no trials could not search at all, and neither could the next.
             let is_last = found.is_find || found.trials == 0 || self.should_stop();
             done.push(found);
@@ -83,7 +84,7 @@ impl Quest<'_> {
         Ok(done)
     }
 
-    /// Searches until a counterexample is confirmed and shrunk, the trials are spent, or the quest says to stop.
+    /// Searches until a counterexample is confirmed and shrunk, the trials are spent, or the search says to stop.
     pub fn refute(&self, progress: Progress<'_>) -> Result<Refutation> {
         let campaigns = self.run(Shard { index: 1, count: 1 }, progress)?;
         Ok(campaigns.into_iter().reduce(Refutation::join).expect("there is a campaign"))
@@ -98,7 +99,7 @@ impl Quest<'_> {
     }
 
     /// What `refute` gives, from each shard's campaigns. The instance that stands for them all is judged afresh. None
-    /// if they are not this quest's.
+    /// if they are not this search's.
     pub fn merge(&self, shards: &[&Campaigns]) -> Result<Option<Refutation>> {
         let mut joined = None::<Refutation<Witness>>;
         for number in 0..self.campaigns() as usize {

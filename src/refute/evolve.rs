@@ -6,8 +6,8 @@ use basin::{CmaEs, CostFunction, DenseMatrix, Executor, PopulationProgress};
 
 use super::score::{Score, Scored};
 use super::sketch::Sketch;
-use super::{Harvest, Quest};
-use crate::verify::Random;
+use super::{EpisodeResult, Search};
+use crate::random::Random;
 
 /// The work, in cells, that counts as one more trial.
 const WORK_PER_TRIAL: f64 = 3e5;
@@ -27,9 +27,9 @@ pub(super) struct Lead {
 }
 
 struct Climb<'a> {
-    quest: &'a Quest<'a>,
+    search: &'a Search<'a>,
     budget: f64,
-    state: RefCell<(Lead, Harvest)>,
+    state: RefCell<(Lead, EpisodeResult)>,
 }
 
 /// The budget is spent, or the target is broken.
@@ -41,19 +41,19 @@ impl CostFunction for &Climb<'_> {
     type Error = Finished;
 
     fn cost(&self, genes: &Vec<f64>) -> Result<f64, Finished> {
-        let (lead, harvest) = &mut *self.state.borrow_mut();
-        let (mut instance, _) = lead.sketch.instance(self.quest, genes);
-        let (survey, notable) =
-            (self.quest.survey(lead.sketch.target, lead.sketch.most_steps), libm::exp(-lead.cost).max(0.3));
-        harvest.trials += 1.0;
+        let (lead, result) = &mut *self.state.borrow_mut();
+        let (mut instance, _) = lead.sketch.instance(self.search, genes);
+        let (scoring, notable) =
+            (self.search.scoring(lead.sketch.target, lead.sketch.most_steps), libm::exp(-lead.cost).max(0.3));
+        result.trials += 1.0;
         // A slight pull toward zero keeps the genes from drifting where scale does not matter.
         let pull = 1e-6 * genes.iter().map(|gene| gene * gene).sum::<f64>();
         let cost = pull
-            + match self.quest.score(&mut instance, &survey, notable) {
+            + match self.search.score(&mut instance, &scoring, notable) {
                 (Score::Outside(distance), _) => 1000.0 + distance,
                 (Score::Inside(reading), width) => {
-                    harvest.trials += reading.work / WORK_PER_TRIAL + width as f64 / 60.0;
-                    harvest.offer(Scored { instance, reading, width });
+                    result.trials += reading.work / WORK_PER_TRIAL + width as f64 / 60.0;
+                    result.offer(Scored { instance, reading, width });
                     if reading.closeness > 1e-200 {
                         -libm::log(reading.closeness.min(1e9))
                     } else {
@@ -64,17 +64,17 @@ impl CostFunction for &Climb<'_> {
         if cost < lead.cost {
             (lead.genes, lead.cost) = (genes.clone(), cost);
         }
-        let is_over = harvest.trials >= self.budget || lead.cost < -libm::log(ENOUGH) || self.quest.should_stop();
+        let is_over = result.trials >= self.budget || lead.cost < -libm::log(ENOUGH) || self.search.should_stop();
         if is_over { Err(Finished) } else { Ok(cost) }
     }
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     /// Tries random genes on a sketch, and then climbs from the best of them for the rest of the budget.
-    pub(super) fn explore(&self, sketch: Sketch, budget: f64, random: &mut Random) -> Harvest {
+    pub(super) fn explore(&self, sketch: Sketch, budget: f64, random: &mut Random) -> EpisodeResult {
         let (_, count) = sketch.instance(self, &[]);
         let lead = Lead { sketch, genes: vec![0.0; count], cost: f64::INFINITY, refinements: 0, improving: true };
-        let climb = Climb { quest: self, budget, state: RefCell::new((lead, Harvest::default())) };
+        let climb = Climb { search: self, budget, state: RefCell::new((lead, EpisodeResult::default())) };
         let mut draw = || {
             let spread = random.choose(&[0.4, 0.8, 1.6]);
             (0..count).map(|_| spread * random.bell()).collect()
@@ -83,19 +83,19 @@ impl Quest<'_> {
         climb.finish((!is_over).then_some(0.5), random)
     }
 
-    pub(super) fn refine(&self, lead: &Lead, budget: f64, random: &mut Random) -> Harvest {
-        let climb = Climb { quest: self, budget, state: RefCell::new((lead.clone(), Harvest::default())) };
-        let mut harvest = climb.finish(Some(random.choose(&[0.1, 0.3, 0.6])), random);
-        for refined in &mut harvest.leads {
+    pub(super) fn refine(&self, lead: &Lead, budget: f64, random: &mut Random) -> EpisodeResult {
+        let climb = Climb { search: self, budget, state: RefCell::new((lead.clone(), EpisodeResult::default())) };
+        let mut result = climb.finish(Some(random.choose(&[0.1, 0.3, 0.6])), random);
+        for refined in &mut result.leads {
             (refined.refinements, refined.improving) = (lead.refinements + 1, refined.cost < lead.cost - 1e-3);
         }
-        harvest
+        result
     }
 }
 
 impl Climb<'_> {
     /// Runs CMA-ES from the lead with this step, if any.
-    fn finish(self, step: Option<f64>, random: &mut Random) -> Harvest {
+    fn finish(self, step: Option<f64>, random: &mut Random) -> EpisodeResult {
         let start = self.state.borrow().0.genes.clone();
         if let Some(step) = step.filter(|_| !start.is_empty()) {
             let solver = CmaEs::<_, DenseMatrix>::new(random.below(usize::MAX) as u64, step)
@@ -103,8 +103,8 @@ impl Climb<'_> {
             // The cost function keeps the best point, and ends the run with its error.
             _ = Executor::new(&self, solver, PopulationProgress::from_point(start)).max_iter(100_000).run();
         }
-        let (lead, mut harvest) = self.state.into_inner();
-        harvest.leads.push(lead);
-        harvest
+        let (lead, mut result) = self.state.into_inner();
+        result.leads.push(lead);
+        result
     }
 }

@@ -1,9 +1,10 @@
 //! How a vector of genes fills in a sketch's numbers.
 
-use super::Quest;
+use super::Search;
 use super::instance::{Instance, Item};
 use super::score::build;
-use super::sketch::{Function, Pattern, Sketch};
+use super::sketch::Function;
+use super::sketch::{Pattern, Sketch};
 use crate::bounds::Setting;
 use crate::exact::Side;
 use crate::problem::Standing;
@@ -54,18 +55,18 @@ fn rows(table: impl IntoIterator<Item = Vec<f64>>) -> Item {
 
 impl Sketch {
     /// For each hypothesis, whether it needs no proof or has one on a typical problem of this sketch.
-    pub fn standings(&self, quest: &Quest<'_>) -> Vec<bool> {
+    pub fn standings(&self, search: &Search<'_>) -> Vec<bool> {
         let genes: Vec<f64> = (0..64).map(|index| f64::from(index * 7 % 11) / 20.0).collect();
         let problem =
             self.problem(&mut Genes { values: &genes, used: 0, signs: 0 }, Stretch { value: 1.0, length: 1.0 }, None);
         let standings = problem
             .and_then(|problem| build(&problem).ok())
-            .map(|problem| problem.supply(&mut Setting::new(quest.theorem, None)).standings);
+            .map(|problem| problem.supply(&mut Setting::new(search.theorem, None)).standings);
         let proved = |(index, hypothesis): (usize, &Hypothesis)| {
             hypothesis.assumption.is_none()
                 || standings.as_ref().is_some_and(|standings| standings[index] == Standing::Proved)
         };
-        quest.theorem.hypotheses.iter().enumerate().map(proved).collect()
+        search.theorem.hypotheses.iter().enumerate().map(proved).collect()
     }
 
     /// A row for each component.
@@ -201,20 +202,20 @@ impl Sketch {
     }
 
     /// The problem, stretched so that the first fixed constant of each sort is just met.
-    fn fitted_problem(&self, quest: &Quest<'_>, genes: &mut Genes<'_>) -> Option<Item> {
+    fn fitted_problem(&self, search: &Search<'_>, genes: &mut Genes<'_>) -> Option<Item> {
         const INSIDE: f64 = 1.0 - 1e-10;
         let (mut stretch, sigma) =
-            (Stretch { value: 1.0, length: 1.0 }, quest.fixed_constant("sigma").map(|sigma| sigma * INSIDE));
+            (Stretch { value: 1.0, length: 1.0 }, search.fixed_constant("sigma").map(|sigma| sigma * INSIDE));
         let first = |names: &[&'static str]| {
-            names.iter().find_map(|&name| Some((name, quest.fixed_constant(name).filter(|given| *given > 0.0)?)))
+            names.iter().find_map(|&name| Some((name, search.fixed_constant(name).filter(|given| *given > 0.0)?)))
         };
         for (name, given) in [first(&["L", "L_max", "L0", "gamma"]), first(&["R", "Delta"])].into_iter().flatten() {
             let problem = build(&self.problem(&mut Genes { used: 0, ..*genes }, stretch, sigma)?).ok()?;
-            let mut setting = Setting::new(quest.theorem, None);
+            let mut setting = Setting::new(search.theorem, None);
             problem.supply(&mut setting);
             let factor = INSIDE * given
                 / setting
-                    .get(quest.theorem.symbol(name)?)
+                    .get(search.theorem.symbol(name)?)
                     .filter(|proved| !proved.is_zero())
                     .map_or(given, |proved| proved.to_f64());
             match name {
@@ -227,12 +228,12 @@ impl Sketch {
     }
 
     /// The instance that these genes give, and how many of them it reads.
-    pub fn instance(&self, quest: &Quest<'_>, genes: &[f64]) -> (Instance, usize) {
-        let (theorem, mut genes) = (quest.theorem, Genes { values: genes, used: 0, signs: self.signs });
+    pub fn instance(&self, search: &Search<'_>, genes: &[f64]) -> (Instance, usize) {
+        let (theorem, mut genes) = (search.theorem, Genes { values: genes, used: 0, signs: self.signs });
         let mut instance = Instance {
-            problem: self.fitted_problem(quest, &mut genes),
+            problem: self.fitted_problem(search, &mut genes),
             indices: self.indices.clone(),
-            ..quest.blank(self.target)
+            ..search.blank(self.target)
         };
         let proved =
             instance.problem.as_ref().filter(|_| self.loose).and_then(|problem| build(problem).ok()).map(|problem| {
@@ -241,7 +242,7 @@ impl Sketch {
                 setting
             });
         let count = |genes: &mut Genes<'_>, most: f64| (most.sqrt() * genes.size()).round().min(most);
-        for (index, symbol) in theorem.symbols.iter().enumerate().filter(|(index, _)| !quest.is_fixed(*index)) {
+        for (index, symbol) in theorem.symbols.iter().enumerate().filter(|(index, _)| !search.is_fixed(*index)) {
             let value = match symbol.domain {
                 _ if theorem.program.defaults[index].is_some() && self.defaults => continue,
                 Domain::CountFromOne => continue,

@@ -4,8 +4,8 @@ use std::fmt;
 
 use rug::Rational;
 
+use super::Target;
 use crate::exact::{Decimal, Side, parse_number};
-use crate::verify::Target;
 
 /// A piece of YAML whose numbers can be rounded.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@
 //! the same result on any threads. It only proposes: a find counts once `verify` has judged it on fresh seeds.
 
 mod campaign;
+mod closeness;
 mod evolve;
 mod freeform;
 mod genes;
@@ -17,16 +18,17 @@ mod witness;
 use rug::Rational;
 
 pub(crate) use campaign::{Campaigns, Refutation};
+pub(crate) use closeness::Target;
 pub(crate) use witness::Judged;
 
 use crate::theorem::{Domain, Theorem};
-use crate::verify::Target;
+use closeness::{Reading, Scoring};
 use evolve::Lead;
 use instance::{Instance, Item};
 use score::Scored;
 
 /// What is searched, and for how long.
-pub(crate) struct Quest<'a> {
+pub(crate) struct Search<'a> {
     pub theorem: &'a Theorem,
     /// The values that the user gave.
     pub fixed: Vec<(usize, Vec<Rational>)>,
@@ -41,14 +43,14 @@ pub(crate) struct Quest<'a> {
 
 /// What an episode brings back.
 #[derive(Default)]
-struct Harvest {
+struct EpisodeResult {
     /// Candidates scored. A costly one counts as several.
     trials: f64,
     best: Option<Scored>,
     leads: Vec<Lead>,
 }
 
-impl Harvest {
+impl EpisodeResult {
     fn offer(&mut self, scored: Scored) {
         if self.best.as_ref().is_none_or(|best| scored.merit() > best.merit()) {
             self.best = Some(scored);
@@ -56,7 +58,7 @@ impl Harvest {
     }
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     fn should_stop(&self) -> bool {
         (self.stop)()
     }

@@ -3,17 +3,18 @@
 
 use rug::Rational;
 
-use super::Quest;
 use super::instance::{Instance, Item};
+use super::{Reading, Scoring, Search, Target};
 use crate::bounds::{Origin, Setting};
 use crate::engine::LANES;
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side};
-use crate::formula::{Graph, Kind, Objective, Operator, Term};
+use crate::formula::{Kind, Operator, Term};
+use crate::graph::{Graph, Objective};
 use crate::problem::{Problem, Standing};
+use crate::simulate::closeness;
 use crate::spec::{Node, ProblemSpec};
 use crate::theorem::Domain;
-use crate::verify::{Reading, Survey, Target, closeness};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Score {
@@ -68,26 +69,26 @@ fn sides(setting: &Setting<'_>, condition: &Term) -> Result<[Real; 2]> {
     Ok([sides.small, sides.large].map(|side| side.number().cloned().unwrap_or(Real::Undefined)))
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     /// How the search looks at an instance, unless it asks for more.
-    pub fn survey(&self, target: Target, most_steps: u64) -> Survey {
-        Survey { target, runs: LANES, most_steps, seed: self.seed }
+    pub fn scoring(&self, target: Target, most_steps: u64) -> Scoring {
+        Scoring { target, runs: LANES, most_steps, seed: self.seed }
     }
 
     /// Scores an instance, after moving its parameters to the boundary of any condition that they break. Rounding is
     /// ruled out as the cause only for a closeness above `notable`.
-    pub(super) fn score(&self, instance: &mut Instance, survey: &Survey, notable: f64) -> (Score, usize) {
-        self.try_score(instance, survey, notable).unwrap_or((Score::Outside(FAR), 0))
+    pub(super) fn score(&self, instance: &mut Instance, scoring: &Scoring, notable: f64) -> (Score, usize) {
+        self.try_score(instance, scoring, notable).unwrap_or((Score::Outside(FAR), 0))
     }
 
-    pub(super) fn scored(&self, mut instance: Instance, survey: &Survey) -> Option<Scored> {
-        match self.score(&mut instance, survey, 0.0) {
+    pub(super) fn scored(&self, mut instance: Instance, scoring: &Scoring) -> Option<Scored> {
+        match self.score(&mut instance, scoring, 0.0) {
             (Score::Inside(reading), width) => Some(Scored { instance, reading, width }),
             _ => None,
         }
     }
 
-    fn try_score(&self, instance: &mut Instance, survey: &Survey, notable: f64) -> Result<(Score, usize)> {
+    fn try_score(&self, instance: &mut Instance, scoring: &Scoring, notable: f64) -> Result<(Score, usize)> {
         let problem = instance.problem.as_ref().map(build).transpose()?;
         let mut setting = Setting::new(self.theorem, problem.as_ref().map(|problem| problem as _));
         let mut distance = 0.0;
@@ -121,9 +122,9 @@ impl Quest<'_> {
             .map_or(setting.dimension().unwrap_or(1), |problem| problem.dimension() * problem.components());
         setting.bindings(6)?;
         let reading = if self.theorem.is_lemma() {
-            lemma_reading(&setting, survey.target)?
+            lemma_reading(&setting, scoring.target)?
         } else {
-            survey.of(&setting, &instance.indices, notable)?
+            scoring.of(&setting, &instance.indices, notable)?
         };
         Ok((reading.map_or(Score::Outside(FAR), Score::Inside), width))
     }

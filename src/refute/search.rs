@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::campaign::Progress;
 use super::freeform::Class;
 use super::sketch::{Kind, Sketch};
-use super::{Harvest, Judged, Lead, Quest, Refutation, Scored};
+use super::{EpisodeResult, Judged, Lead, Refutation, Scored, Search, Target};
 use crate::error::Result;
+use crate::random::Random;
 use crate::theorem::Verdict;
-use crate::verify::{Random, Target};
 
 /// The episodes of a round, and the trials of one that explores a sketch and of one that refines a lead.
 const EPISODES: u64 = 12;
@@ -27,8 +27,8 @@ enum Episode {
     FreeForm(Target),
 }
 
-struct Search<'a> {
-    quest: &'a Quest<'a>,
+struct SearchState<'a> {
+    search: &'a Search<'a>,
     kinds: Vec<Kind>,
     class: Option<Class>,
     leads: Vec<Lead>,
@@ -43,7 +43,7 @@ struct Search<'a> {
     attempts: u64,
 }
 
-impl Search<'_> {
+impl SearchState<'_> {
     /// The width and the steps that a smaller find may have.
     fn limits(&self) -> (usize, u64) {
         self.found.as_ref().map_or((usize::MAX, u64::MAX), |(scored, _)| (scored.width, scored.reading.steps))
@@ -72,16 +72,16 @@ impl Search<'_> {
         leads.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let reach = random.choose(&[2, 6, 20]);
         let mut lead = (*leads.get(random.below(reach))?).clone();
-        lead.sketch.grow(self.quest, &self.kinds, &mut lead.genes, random);
+        lead.sketch.grow(self.search, &self.kinds, &mut lead.genes, random);
         Some(Lead { cost: f64::INFINITY, refinements: 0, ..lead })
     }
 
     fn plan(&mut self) -> Vec<(Episode, Random)> {
-        let lines = self.quest.theorem.proof.len();
-        let has_families = !self.kinds.is_empty() || !self.quest.theorem.needs_problem();
+        let lines = self.search.theorem.proof.len();
+        let has_families = !self.kinds.is_empty() || !self.search.theorem.needs_problem();
         let mut episodes = Vec::new();
         for slot in 0..EPISODES {
-            let mut random = Random::new(self.quest.seed, self.rounds * EPISODES + slot);
+            let mut random = Random::new(self.search.seed, self.rounds * EPISODES + slot);
             let target = match &self.found {
                 Some((scored, _)) => scored.instance.target,
                 None if lines > 0 && random.one_in(3) => Target::Line(random.below(lines)),
@@ -103,45 +103,45 @@ impl Search<'_> {
         episodes
     }
 
-    fn run(&self, episode: &Episode, random: &mut Random, share: f64) -> Harvest {
-        let (quest, (width, steps)) = (self.quest, self.limits());
+    fn run(&self, episode: &Episode, random: &mut Random, share: f64) -> EpisodeResult {
+        let (search, (width, steps)) = (self.search, self.limits());
         match (episode, &self.class) {
-            _ if quest.should_stop() => Harvest::default(),
+            _ if search.should_stop() => EpisodeResult::default(),
             (Episode::Explore(target), _) => {
-                let sketches = std::iter::repeat_with(|| Sketch::random(quest, &self.kinds, *target, random));
+                let sketches = std::iter::repeat_with(|| Sketch::random(search, &self.kinds, *target, random));
                 let Some(mut sketch) = sketches.take(20).find(|sketch| sketch.width() <= width) else {
-                    return Harvest::default();
+                    return EpisodeResult::default();
                 };
-                sketch.most_steps = sketch.most_steps.min(quest.room_for(steps));
-                quest.explore(sketch, TO_EXPLORE * share, random)
+                sketch.most_steps = sketch.most_steps.min(search.room_for(steps));
+                search.explore(sketch, TO_EXPLORE * share, random)
             }
             (Episode::Refine(lead), _) => {
                 let mut lead = lead.clone();
                 if self.found.is_some() {
                     (lead.sketch.most_steps, lead.cost) = (
-                        quest.room_for((lead.sketch.most_steps.min(steps) / random.choose(&[2, 5])).max(1)),
+                        search.room_for((lead.sketch.most_steps.min(steps) / random.choose(&[2, 5])).max(1)),
                         f64::INFINITY,
                     );
                 }
-                quest.refine(&lead, TO_REFINE * share, random)
+                search.refine(&lead, TO_REFINE * share, random)
             }
-            (Episode::FreeForm(target), Some(class)) => quest.free_form(class, *target, (width, steps), random),
-            (Episode::FreeForm(_), None) => Harvest::default(),
+            (Episode::FreeForm(target), Some(class)) => search.free_form(class, *target, (width, steps), random),
+            (Episode::FreeForm(_), None) => EpisodeResult::default(),
         }
     }
 
     fn round(&mut self) -> Result<()> {
         let whole = 3.0 * TO_REFINE + EPISODES as f64 * TO_EXPLORE;
         let share = self
-            .quest
+            .search
             .trials
             .filter(|_| self.found.is_none())
             .map_or(1.0, |most| ((most as f64 - self.trials) / whole).min(1.0));
         let episodes = self.plan().into_par_iter().with_max_len(1);
-        let harvests: Vec<Harvest> =
+        let results: Vec<EpisodeResult> =
             episodes.map(|(episode, mut random)| self.run(&episode, &mut random, share)).collect();
         let mut finds = Vec::new();
-        for Harvest { trials, best, leads } in harvests {
+        for EpisodeResult { trials, best, leads } in results {
             self.trials += trials;
             self.leads.extend(leads);
             match best {
@@ -163,7 +163,7 @@ impl Search<'_> {
 
     fn judge(&mut self, scored: &Scored) -> Result<Judged> {
         self.attempts += 1;
-        self.quest.judge(scored, self.attempts)
+        self.search.judge(scored, self.attempts)
     }
 
     /// Keeps a find if it is smaller than the one held and `verify` agrees with it.
@@ -176,15 +176,15 @@ impl Search<'_> {
             return Ok(());
         }
         // A sample that the search has tuned itself to is first tried on more runs, which is far cheaper than a replay.
-        let mut survey = self.quest.survey(scored.instance.target, self.quest.room_for(scored.reading.steps + 1));
-        (survey.runs, survey.seed) = (8 * survey.runs, survey.seed + 1);
+        let mut scoring = self.search.scoring(scored.instance.target, self.search.room_for(scored.reading.steps + 1));
+        (scoring.runs, scoring.seed) = (8 * scoring.runs, scoring.seed + 1);
         if scored.reading.sampled
-            && !self.quest.scored(scored.instance.clone(), &survey).is_some_and(|again| again.breaks())
+            && !self.search.scored(scored.instance.clone(), &scoring).is_some_and(|again| again.breaks())
         {
             return Ok(());
         }
         if scored.reading.sampled {
-            scored = self.quest.shrink(scored);
+            scored = self.search.shrink(scored);
         }
         match self.judge(&scored) {
             Ok(judged) if judged.is_violated() => {
@@ -201,14 +201,14 @@ impl Search<'_> {
     fn conclude(&mut self) -> Option<Judged> {
         if let Some((scored, judged)) = self.found.take() {
             let shrunk = (!scored.reading.sampled)
-                .then(|| self.judge(&self.quest.shrink(scored)).ok())
+                .then(|| self.judge(&self.search.shrink(scored)).ok())
                 .flatten()
                 .filter(Judged::is_violated);
             self.ratio = self.ratio.into_iter().chain(shrunk.as_ref().and_then(Judged::ratio)).reduce(f64::max);
             return shrunk.or(Some(judged));
         }
         for scored in self.nearest.get(&Target::Claim).cloned().unwrap_or_default() {
-            let judged = self.judge(&self.quest.shrink(scored)).ok();
+            let judged = self.judge(&self.search.shrink(scored)).ok();
             if let Some(judged) = judged.filter(|judged| judged.outcome.verdict != Verdict::NotApplicable) {
                 let ratio = judged.ratio();
                 // Within its interval a mean may be above the bound, but a sure claim's ratio must have been cleared.
@@ -226,9 +226,9 @@ impl Search<'_> {
 }
 
 /// One campaign.
-pub(super) fn search(quest: &Quest<'_>, progress: Progress<'_>) -> Result<Refutation> {
-    let theorem = quest.theorem;
-    let (kinds, unproved) = if theorem.needs_problem() { quest.kinds() } else { Default::default() };
+pub(super) fn run_campaign(search: &Search<'_>, progress: Progress<'_>) -> Result<Refutation> {
+    let theorem = search.theorem;
+    let (kinds, unproved) = if theorem.needs_problem() { search.kinds() } else { Default::default() };
     let mut notes: Vec<String> =
         unproved.iter().map(|name| format!("the search cannot generate the assumption {name}")).collect();
     if theorem.needs_problem() && kinds.is_empty() && unproved.is_empty() {
@@ -241,10 +241,10 @@ pub(super) fn search(quest: &Quest<'_>, progress: Progress<'_>) -> Result<Refuta
     }));
 
     let (leads, nearest, found, doubt, ratio) = Default::default();
-    let mut search = Search {
-        quest,
+    let mut state = SearchState {
+        search,
         kinds,
-        class: Class::of(quest),
+        class: Class::of(search),
         leads,
         nearest,
         found,
@@ -254,29 +254,29 @@ pub(super) fn search(quest: &Quest<'_>, progress: Progress<'_>) -> Result<Refuta
         rounds: 0,
         attempts: 0,
     };
-    let can_search = !search.kinds.is_empty() || !theorem.needs_problem() || search.class.is_some();
+    let can_search = !state.kinds.is_empty() || !theorem.needs_problem() || state.class.is_some();
     while can_search
-        && search.found.is_none()
-        && !quest.should_stop()
-        && quest.trials.is_none_or(|most| search.trials < most as f64)
+        && state.found.is_none()
+        && !search.should_stop()
+        && search.trials.is_none_or(|most| state.trials < most as f64)
     {
-        search.round()?;
-        progress(search.trials as u64, search.nearest.get(&Target::Claim).map(|nearest| nearest[0].reading.ratio));
+        state.round()?;
+        progress(state.trials as u64, state.nearest.get(&Target::Claim).map(|nearest| nearest[0].reading.ratio));
     }
     for _ in 0..SMALLER_ROUNDS {
-        if search.found.as_ref().is_some_and(|(scored, _)| scored.size() > (false, 1, 1)) && !quest.should_stop() {
-            search.round()?;
+        if state.found.as_ref().is_some_and(|(scored, _)| scored.size() > (false, 1, 1)) && !search.should_stop() {
+            state.round()?;
         }
     }
-    let best = search.conclude();
-    let line = |index| search.nearest.get(&Target::Line(index)).map(|nearest| nearest[0].reading.closeness);
+    let best = state.conclude();
+    let line = |index| state.nearest.get(&Target::Line(index)).map(|nearest| nearest[0].reading.closeness);
     Ok(Refutation {
-        trials: search.trials as u64,
+        trials: state.trials as u64,
         is_find: best.as_ref().is_some_and(Judged::is_violated),
         best,
-        ratio: search.ratio,
+        ratio: state.ratio,
         lines: (0..theorem.proof.len()).map(line).collect(),
         notes,
-        doubt: search.doubt,
+        doubt: state.doubt,
     })
 }

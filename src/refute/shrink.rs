@@ -2,18 +2,17 @@
 
 use rug::Rational;
 
-use super::Quest;
 use super::instance::{Instance, Item};
 use super::score::Scored;
+use super::{Scoring, Search};
 use crate::exact::{Decimal, Side, parse_number};
-use crate::verify::Survey;
 
 /// The work, in cells, after which shrinking stops. Scoring an instance costs the second figure besides its runs.
 const BUDGET: (f64, f64) = (7e8, 3e5);
 
 struct Shrinker<'a> {
-    quest: &'a Quest<'a>,
-    survey: Survey,
+    search: &'a Search<'a>,
+    scoring: Scoring,
     /// The closeness that must be kept.
     least: f64,
     best: Scored,
@@ -29,32 +28,32 @@ impl Shrinker<'_> {
         }
         self.spent += self.best.reading.work + BUDGET.1 * (1.0 + self.best.width as f64 / 30.0);
         let keeps = |scored: &Scored| scored.reading.closeness >= self.least && scored.size() <= self.best.size();
-        self.quest.scored(instance, &self.survey).filter(keeps).map(|scored| self.best = scored).is_some()
+        self.search.scored(instance, &self.scoring).filter(keeps).map(|scored| self.best = scored).is_some()
     }
 
     fn numbers(&self) -> Vec<String> {
         self.best
             .instance
             .clone()
-            .numbers(|symbol| self.quest.is_fixed(symbol))
+            .numbers(|symbol| self.search.is_fixed(symbol))
             .into_iter()
             .map(|text| text.clone())
             .collect()
     }
 
     fn replace(&mut self, new: impl Fn(&str) -> Option<String>) -> bool {
-        let quest = self.quest;
+        let search = self.search;
         self.attempt(|instance| {
-            for text in instance.numbers(|symbol| quest.is_fixed(symbol)) {
+            for text in instance.numbers(|symbol| search.is_fixed(symbol)) {
                 *text = new(text).unwrap_or_else(|| text.clone());
             }
         })
     }
 
     fn fewer_steps(&mut self) {
-        let theorem = self.quest.theorem;
+        let theorem = self.search.theorem;
         for symbol in (0..theorem.symbols.len())
-            .filter(|&symbol| theorem.symbols[symbol].domain.is_whole() && !self.quest.is_fixed(symbol))
+            .filter(|&symbol| theorem.symbols[symbol].domain.is_whole() && !self.search.is_fixed(symbol))
         {
             let count =
                 self.best.instance.value(symbol).and_then(Item::rationals).map_or(0, |value| value[0].to_f64() as u64);
@@ -69,9 +68,9 @@ impl Shrinker<'_> {
 
     /// Leaves to the problem the constants that it can supply.
     fn fewer_constants(&mut self) {
-        let theorem = self.quest.theorem;
+        let theorem = self.search.theorem;
         for symbol in (0..theorem.symbols.len())
-            .filter(|&symbol| theorem.symbols[symbol].is_constant() && !self.quest.is_fixed(symbol))
+            .filter(|&symbol| theorem.symbols[symbol].is_constant() && !self.search.is_fixed(symbol))
         {
             self.attempt(|instance| instance.values.retain(|(own, _)| *own != symbol));
         }
@@ -109,20 +108,20 @@ fn tidy(instance: &mut Instance) {
     }
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     /// A simpler instance that still breaks its target with some room, or that comes as near to it.
     pub(super) fn shrink(&self, mut scored: Scored) -> Scored {
         tidy(&mut scored.instance);
-        let mut survey = self.survey(scored.instance.target, self.room_for(2 * scored.reading.steps + 2));
-        survey.runs *= if scored.reading.sampled { 2 } else { 1 };
-        let start = self.scored(scored.instance.clone(), &survey).unwrap_or(scored);
+        let mut scoring = self.scoring(scored.instance.target, self.room_for(2 * scored.reading.steps + 2));
+        scoring.runs *= if scored.reading.sampled { 2 } else { 1 };
+        let start = self.scored(scored.instance.clone(), &scoring).unwrap_or(scored);
         let closeness = start.reading.closeness;
         let least = match start.reading.sampled {
             _ if !start.breaks() => closeness - 1e-6 * closeness.abs(),
             true => closeness.min(1.25),
             false => (1.0 + (closeness - 1.0) / 2.0).min(1.02),
         };
-        let mut shrinker = Shrinker { quest: self, survey, least, best: start, spent: 0.0 };
+        let mut shrinker = Shrinker { search: self, scoring, least, best: start, spent: 0.0 };
         shrinker.fewer_constants();
         shrinker.fewer_steps();
         shrinker.shorter_decimals();

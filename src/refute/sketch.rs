@@ -1,10 +1,10 @@
 //! The discrete choices of a candidate: its kind of function, its sizes and its noise.
 
-use super::Quest;
+use super::{Search, Target};
 use crate::formula::Builtin;
 use crate::problem::SHAPES;
+use crate::random::Random;
 use crate::theorem::Holds;
-use crate::verify::{Random, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Function {
@@ -59,7 +59,7 @@ pub(super) struct Sketch {
     pub signs: u64,
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     /// The kinds of problem for which every named assumption is proved, and the assumptions that none proves.
     pub(super) fn kinds(&self) -> (Vec<Kind>, Vec<String>) {
         let convex = [(1, false), (2, false), (2, true), (3, true)]
@@ -116,7 +116,7 @@ impl Sketch {
     }
 
     /// A random sketch, with small ones the likeliest.
-    pub fn random(quest: &Quest<'_>, kinds: &[Kind], target: Target, random: &mut Random) -> Self {
+    pub fn random(search: &Search<'_>, kinds: &[Kind], target: Target, random: &mut Random) -> Self {
         // The many shapes would crowd out the few other functions, which have more freedom.
         let weight = |kind: &Kind| match kind.0 {
             Function::Separable("quadratic" | "huber" | "exp" | "cosh") => 4,
@@ -136,14 +136,14 @@ impl Sketch {
             sketch.components =
                 random.choose(if sketch.pattern == Pattern::Free { &[2, 2, 3][..] } else { &[2, 4, 4, 8, 32] });
         }
-        if let Some(fixed) = quest.fixed_constant("m") {
+        if let Some(fixed) = search.fixed_constant("m") {
             sketch.components = (fixed as usize).min(1000);
         }
         sketch.dimension = match sketch.pattern {
             Pattern::Diagonal => sketch.components.min(24),
-            _ => quest.fixed_dimension().unwrap_or(sketch.dimension),
+            _ => search.fixed_dimension().unwrap_or(sketch.dimension),
         };
-        sketch.script(quest, random);
+        sketch.script(search, random);
         let most_steps = if target == Target::Claim {
             random.choose(&[2, 8, 40, 40, 300, 300, 3000, 20_000])
         } else {
@@ -152,7 +152,7 @@ impl Sketch {
         let signs = if random.one_in(2) { 0 } else { random.below(usize::MAX) as u64 };
         Self {
             target,
-            most_steps: quest.room_for(most_steps),
+            most_steps: search.room_for(most_steps),
             defaults: random.one_in(2),
             loose: random.one_in(6),
             signs,
@@ -161,33 +161,33 @@ impl Sketch {
     }
 
     /// Takes more components, a second dimension or more steps, and keeps what the genes mean.
-    pub fn grow(&mut self, quest: &Quest<'_>, kinds: &[Kind], genes: &mut Vec<f64>, random: &mut Random) {
+    pub fn grow(&mut self, search: &Search<'_>, kinds: &[Kind], genes: &mut Vec<f64>, random: &mut Random) {
         let is_separable = matches!(self.function, Some(Function::Separable(_)));
         let may_split = is_separable
-            && quest.fixed_constant("m").is_none()
+            && search.fixed_constant("m").is_none()
             && kinds.iter().any(|kind| (Some(kind.0), kind.1, self.noise) == (self.function, true, None));
         match (random.below(3), self.pattern) {
             (0 | 1, _) if may_split && self.components == 1 => {
                 genes.splice(0..0, genes[..self.dimension].to_vec());
                 (self.pattern, self.components) = (Pattern::OneApart, random.choose(&[2, 8, 32]));
-                self.script(quest, random);
+                self.script(search, random);
             }
-            (0 | 1, Pattern::Diagonal) if may_split && quest.fixed_dimension().is_none() => {
+            (0 | 1, Pattern::Diagonal) if may_split && search.fixed_dimension().is_none() => {
                 self.components = (self.components * 2).min(24);
                 self.dimension = self.components;
             }
             (0, Pattern::OneApart) if may_split => self.components = (self.components * 4).min(64),
-            (1, Pattern::OneApart) if is_separable && self.dimension == 1 && quest.fixed_dimension().is_none() => {
+            (1, Pattern::OneApart) if is_separable && self.dimension == 1 && search.fixed_dimension().is_none() => {
                 genes.splice(0..3, genes[..3].iter().flat_map(|&gene| [gene; 2]).collect::<Vec<_>>());
                 self.dimension = 2;
             }
-            _ => self.most_steps = quest.room_for((self.most_steps * 8).min(20_000)),
+            _ => self.most_steps = search.room_for((self.most_steps * 8).min(20_000)),
         }
     }
 
     /// Mostly chooses the components to draw, against a claim about every run.
-    fn script(&mut self, quest: &Quest<'_>, random: &mut Random) {
-        let is_scriptable = matches!(quest.theorem.claim.holds, Holds::Always) && quest.theorem.uses().is_random();
+    fn script(&mut self, search: &Search<'_>, random: &mut Random) {
+        let is_scriptable = matches!(search.theorem.claim.holds, Holds::Always) && search.theorem.uses().is_random();
         if is_scriptable && self.components > 1 && !random.one_in(4) {
             self.indices = (0..random.choose(&[1, 1, 2, 3])).map(|_| 1 + random.below(2)).collect();
         }

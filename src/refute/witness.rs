@@ -1,18 +1,19 @@
 //! A counterexample as a theorem file, and its confirmation by `verify`.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_yaml::{Mapping, Value};
 
-use super::Quest;
 use super::instance::{Instance, Item};
 use super::score::Scored;
-use crate::bounds::{Origin, Setting};
-use crate::engine::mix;
+use super::{Search, Target};
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::random::mix;
+use crate::simulate::Options;
 use crate::spec::Node;
 use crate::theorem::{Theorem, Verdict};
-use crate::verify::{Job, Moment, Options, Outcome, Target, trace, verify};
+use crate::verify::{Job, Outcome, verify};
 
 /// A find must be violated within this many runs, far fewer than `verify` may use, so that it replays on any seed.
 const CONFIRMING_RUNS: usize = 2048;
@@ -34,7 +35,7 @@ pub(crate) struct Witness {
 #[derive(Clone, Debug)]
 pub(crate) struct Judged {
     pub witness: Witness,
-    pub theorem: Theorem,
+    pub theorem: Arc<Theorem>,
     pub outcome: Outcome,
 }
 
@@ -49,7 +50,7 @@ fn yaml_of(node: &Node) -> Value {
     }
 }
 
-impl Quest<'_> {
+impl Search<'_> {
     /// The theorem's statement, with only the proof line that is aimed at, and the instance as its one check.
     fn file(&self, instance: &Instance, expect: Verdict) -> String {
         let (theorem, mut keys) = (self.theorem, Mapping::new());
@@ -109,11 +110,11 @@ impl Witness {
     }
 
     pub(super) fn judge(self) -> Result<Judged> {
-        let theorem = Theorem::from_yaml("witness.yaml", &self.file)?;
+        let theorem = Arc::new(Theorem::from_yaml("witness.yaml", &self.file)?);
         let check = theorem.checks.first().ok_or_else(|| theorem.spec.id.error("a witness needs a check"))?;
         let options =
             Options { seed: self.seed, runs: Some(self.runs), error_level: self.error_level, ..Options::default() };
-        let outcome = verify(&[Job::new(&theorem, check.clone())], &options)?.remove(0);
+        let outcome = verify(&[Job::new(theorem.clone(), check.clone())], &options)?.remove(0);
         Ok(Judged { witness: self, theorem, outcome })
     }
 }
@@ -121,24 +122,6 @@ impl Witness {
 impl Judged {
     pub fn is_violated(&self) -> bool {
         self.outcome.verdict == Verdict::Violated
-    }
-
-    /// The run that the verdict rests on, or else one that reaches the measured value, step by step.
-    pub fn trace(&self) -> Result<Vec<Moment>> {
-        let (check, claim) = (&self.theorem.checks[0], &self.outcome.claim);
-        let problem = check.problem.as_ref().map(Problem::new).transpose()?;
-        let mut setting = Setting::new(&self.theorem, problem.as_ref().map(|problem| problem as _));
-        check.values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
-        problem.iter().for_each(|problem| _ = problem.supply(&mut setting));
-        let (target, run) = match self.outcome.proof.first().and_then(|line| line.witness.as_ref()) {
-            _ if self.theorem.is_lemma() => return Ok(Vec::new()),
-            Some(witness) => (Target::Line(0), (witness.run - 1, Some(witness.step))),
-            None => {
-                let needed = claim.needed.as_ref().filter(|_| !self.is_violated()).map(|needed| needed.to_f64() as u64);
-                (Target::Claim, (claim.exhibit, needed))
-            }
-        };
-        trace(&setting, &check.indices, target, run, self.witness.seed)
     }
 
     /// The ratio of the target's two sides.

@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::terminal::printable;
 use super::verify::row_json;
 use super::wording;
+use crate::analysis::CheckRow;
 use crate::error::{Error, Result};
 use crate::exact::parse_number;
 use crate::spec::{newer_format, read_file};
-use crate::verify::Row;
 
 /// The share by which a measure may move, unless the user gives another.
 const TOLERANCE: (u32, u32) = (1, 1_000_000);
@@ -90,7 +90,7 @@ impl Baseline {
     /// One sentence for each change. Checks that are new are no change, and those of one name are paired in order.
     ///
     /// A tolerance says that the measure may move, so with one the method is judged by its measure and not its text.
-    pub fn changes(&self, rows: &[Row<'_>], tolerance: Option<&Rational>) -> Vec<String> {
+    pub fn changes(&self, rows: &[CheckRow<'_>], tolerance: Option<&Rational>) -> Vec<String> {
         let (mut unpaired, mut changes) = (wording::statements(rows), Vec::new());
         for old in &self.statements {
             let Some(position) = unpaired.iter().position(|new| new["theorem"] == old["theorem"]) else { continue };

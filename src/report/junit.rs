@@ -4,9 +4,10 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::printable;
 use super::verify::{remarks, verdict_in_words};
+use crate::analysis::CheckRow;
 use crate::exact::Real;
 use crate::theorem::Verdict;
-use crate::verify::{Outcome, Row};
+use crate::verify::Outcome;
 
 fn trouble(kind: NonSuccessKind, name: &str, message: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(kind);
@@ -39,7 +40,7 @@ fn suite(name: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
 }
 
 /// `changes` are those from a baseline, if there was one. It has no times, so one seed gives one file.
-pub(crate) fn junit(rows: &[Row<'_>], changes: Option<&[String]>) -> String {
+pub(crate) fn junit(rows: &[CheckRow<'_>], changes: Option<&[String]>) -> String {
     let mut report = Report::new("boundcheck");
     let by_theorem = rows.chunk_by(|a, b| a.outcome.theorem == b.outcome.theorem);
     report

@@ -7,14 +7,14 @@ use super::sheet::{Cell, Sheet};
 use super::statement::quantity;
 use super::terminal::glued;
 use super::{ComputeRow, Format, Style, json};
+use crate::analysis::{BestStep, CheckRow, Comparison, Entry, Fit, Law, Ranking, Rate};
 use crate::exact::{DIGITS, Real, Side};
-use crate::verify::{BestStep, Contest, Entrant, Fit, Law, Ranking, Rate, Row};
 
 #[derive(Default)]
 pub(crate) struct Overview<'a> {
     rates: Vec<Rate>,
     steps: Vec<BestStep>,
-    contests: Vec<Contest<'a>>,
+    comparisons: Vec<Comparison<'a>>,
 }
 
 /// A heading, perhaps a table, and paragraphs.
@@ -72,49 +72,49 @@ fn step_in_words(best: &BestStep) -> String {
     text + if best.at_edge { " It is at the edge of the sweep, so a better one may lie beyond." } else { "" }
 }
 
-fn names(contest: &Contest<'_>, indices: &[usize]) -> Vec<String> {
-    indices.iter().map(|&index| contest.entrants[index].name.replace(", ", " at ")).collect()
+fn names(comparison: &Comparison<'_>, indices: &[usize]) -> Vec<String> {
+    indices.iter().map(|&index| comparison.entries[index].name.replace(", ", " at ")).collect()
 }
 
-fn promises_in_words(contest: &Contest<'_>) -> Vec<String> {
-    let (entrants, rankings) = (&contest.entrants, contest.promises());
+fn promises_in_words(comparison: &Comparison<'_>) -> Vec<String> {
+    let (entries, rankings) = (&comparison.entries, comparison.promises());
     let ranking = |Ranking { among, leaders }: &Ranking| {
         let verb = if leaders.len() == 1 { "promises" } else { "promise" };
-        let [among, best] = [among, leaders].map(|indices| listed(names(contest, indices)));
+        let [among, best] = [among, leaders].map(|indices| listed(names(comparison, indices)));
         match among == best {
             true => format!("{among} promise the same."),
-            false => format!("Of {among}, {best} {verb} most for {}.", quantity(entrants[leaders[0]].theorem)),
+            false => format!("Of {among}, {best} {verb} most for {}.", quantity(entries[leaders[0]].theorem)),
         }
     };
     let mut paragraphs: Vec<String> = rankings.iter().map(ranking).collect();
-    let unranked = (0..entrants.len()).filter(|index| !rankings.iter().any(|ranking| ranking.among.contains(index)));
-    let (alone, silent): (Vec<usize>, Vec<usize>) = unranked.partition(|&index| entrants[index].promise().is_some());
+    let unranked = (0..entries.len()).filter(|index| !rankings.iter().any(|ranking| ranking.among.contains(index)));
+    let (alone, silent): (Vec<usize>, Vec<usize>) = unranked.partition(|&index| entries[index].promise().is_some());
     if !alone.is_empty() {
-        let names = listed(names(contest, &alone));
+        let names = listed(names(comparison, &alone));
         paragraphs.push(format!("Not ranked, as no other bound is on the same quantity after as many steps: {names}."));
     }
     if !silent.is_empty() {
-        paragraphs.push(format!("No bound that applies and stands here: {}.", listed(names(contest, &silent))));
+        paragraphs.push(format!("No bound that applies and stands here: {}.", listed(names(comparison, &silent))));
     }
     paragraphs
 }
 
-fn methods_in_words(contest: &Contest<'_>) -> Vec<String> {
+fn methods_in_words(comparison: &Comparison<'_>) -> Vec<String> {
     let ranking = |Ranking { among, leaders }: &Ranking| {
-        let steps = contest.entrants[among[0]].steps.as_ref().map(Real::brief).unwrap_or_default();
+        let steps = comparison.entries[among[0]].steps.as_ref().map(Real::brief).unwrap_or_default();
         let verb = if leaders.len() == 1 { "ends" } else { "end" };
-        match [among, leaders].map(|indices| listed(names(contest, indices))) {
+        match [among, leaders].map(|indices| listed(names(comparison, indices))) {
             [among, best] if among == best => format!("After {steps} steps, {among} end at the same f."),
             [among, best] => format!("After {steps} steps, of {among}, {best} {verb} with the least f."),
         }
     };
-    let mut paragraphs: Vec<String> = contest.methods().iter().map(ranking).collect();
+    let mut paragraphs: Vec<String> = comparison.methods().iter().map(ranking).collect();
     if !paragraphs.is_empty() {
         paragraphs.push(
             "That is a mean over these runs, with no test, and one method's step may cost more than another's."
                 .to_owned(),
         );
-    } else if contest.entrants.iter().filter(|entrant| entrant.f_end.is_some()).count() > 1 {
+    } else if comparison.entries.iter().filter(|entry| entry.f_end.is_some()).count() > 1 {
         paragraphs.push(
             "The methods are not ranked, as no two took the same number of steps. Theorems count T in their own ways, \
              and ID.T=N sets it for one."
@@ -124,24 +124,24 @@ fn methods_in_words(contest: &Contest<'_>) -> Vec<String> {
     paragraphs
 }
 
-fn contest_passage(contest: &Contest<'_>) -> Passage {
-    let was_run = contest.entrants.iter().any(|entrant| entrant.measured.is_some());
-    let row = |entrant: &Entrant<'_>| {
+fn comparison_passage(comparison: &Comparison<'_>) -> Passage {
+    let was_run = comparison.entries.iter().any(|entry| entry.measured.is_some());
+    let row = |entry: &Entry<'_>| {
         let number = |value: &Option<Real>, side| Cell::number(value.as_ref().map(|value| readable(value, 4, side)));
         let cells = [
-            ("theorem", Cell::Code(entrant.name.clone())),
-            ("quantity", Cell::Code(quantity(entrant.theorem))),
-            ("steps", number(&entrant.steps, Side::Up)),
-            ("bound", number(&entrant.bound, Side::Up)),
-            ("measured", number(&entrant.measured, Side::Nearest)),
-            ("last f", Cell::number(entrant.f_end.map(|f| short(f, 6)))),
+            ("theorem", Cell::Code(entry.name.clone())),
+            ("quantity", Cell::Code(quantity(entry.theorem))),
+            ("steps", number(&entry.steps, Side::Up)),
+            ("bound", number(&entry.bound, Side::Up)),
+            ("measured", number(&entry.measured, Side::Nearest)),
+            ("last f", Cell::number(entry.f_end.map(|f| short(f, 6)))),
         ];
         cells.into_iter().take(if was_run { 6 } else { 4 }).map(|(name, cell)| (name.to_owned(), cell)).collect()
     };
     Passage {
-        title: format!("Side by side on {}", contest.name),
-        table: Some(Sheet(contest.entrants.iter().map(row).collect())),
-        paragraphs: [promises_in_words(contest), methods_in_words(contest)].concat(),
+        title: format!("Side by side on {}", comparison.name),
+        table: Some(Sheet(comparison.entries.iter().map(row).collect())),
+        paragraphs: [promises_in_words(comparison), methods_in_words(comparison)].concat(),
     }
 }
 
@@ -172,45 +172,46 @@ fn step_json(best: &BestStep) -> Value {
     })
 }
 
-fn contest_json(contest: &Contest<'_>) -> Value {
-    let entrant = |entrant: &Entrant<'_>| {
+fn comparison_json(comparison: &Comparison<'_>) -> Value {
+    let entry = |entry: &Entry<'_>| {
         json!({
-            "theorem": entrant.theorem.id(),
-            "name": entrant.name,
-            "quantity": quantity(entrant.theorem),
-            "steps": json::exact(entrant.steps.as_ref(), DIGITS, Side::Up),
-            "bound": json::rounded(entrant.bound.as_ref(), Side::Up),
-            "measured": json::rounded(entrant.measured.as_ref(), Side::Nearest),
-            "f_end": json::double(entrant.f_end),
+            "theorem": entry.theorem.id(),
+            "name": entry.name,
+            "quantity": quantity(entry.theorem),
+            "steps": json::exact(entry.steps.as_ref(), DIGITS, Side::Up),
+            "bound": json::rounded(entry.bound.as_ref(), Side::Up),
+            "measured": json::rounded(entry.measured.as_ref(), Side::Nearest),
+            "f_end": json::double(entry.f_end),
         })
     };
     let rankings = |rankings: Vec<Ranking>| -> Value {
-        let named = |indices: &[usize]| indices.iter().map(|&index| &*contest.entrants[index].name).collect::<Value>();
+        let named =
+            |indices: &[usize]| indices.iter().map(|&index| &*comparison.entries[index].name).collect::<Value>();
         rankings
             .iter()
             .map(|ranking| json!({"among": named(&ranking.among), "best": named(&ranking.leaders)}))
             .collect()
     };
     json!({
-        "problem": contest.name,
-        "entrants": contest.entrants.iter().map(entrant).collect::<Value>(),
-        "promises_most": rankings(contest.promises()),
-        "does_best": rankings(contest.methods()),
+        "problem": comparison.name,
+        "entrants": comparison.entries.iter().map(entry).collect::<Value>(),
+        "promises_most": rankings(comparison.promises()),
+        "does_best": rankings(comparison.methods()),
     })
 }
 
 impl<'a> Overview<'a> {
     /// Theorems are compared only if all rows are on one problem.
-    pub fn of_rows(rows: &[Row<'a>], on_one_problem: bool) -> Self {
-        let contests = if on_one_problem { Contest::of_rows(rows) } else { Vec::new() };
-        Self { rates: Rate::all(rows), steps: BestStep::all(rows), contests }
+    pub fn of_rows(rows: &[CheckRow<'a>], on_one_problem: bool) -> Self {
+        let comparisons = if on_one_problem { Comparison::of_rows(rows) } else { Vec::new() };
+        Self { rates: Rate::all(rows), steps: BestStep::all(rows), comparisons }
     }
 
     pub fn of_computations(rows: &[ComputeRow<'a>], problem: &str) -> Self {
-        let entrants = rows.iter().filter_map(|ComputeRow { theorem, computation, swept, .. }| {
-            Some((&swept[..], Entrant::new(theorem, &computation.bindings, computation.bound.clone())?))
+        let entries = rows.iter().filter_map(|ComputeRow { theorem, computation, swept, .. }| {
+            Some((&swept[..], Entry::new(theorem, &computation.bindings, computation.bound.clone())?))
         });
-        Self { contests: Contest::all(problem, entrants.collect()), ..Self::default() }
+        Self { comparisons: Comparison::all(problem, entries.collect()), ..Self::default() }
     }
 
     pub(super) fn passages(&self) -> Vec<Passage> {
@@ -219,7 +220,7 @@ impl<'a> Overview<'a> {
             prose("Rates fitted along T", self.rates.iter().map(rate_in_words).collect()),
             prose("The best step in practice", self.steps.iter().map(step_in_words).collect()),
         ];
-        passages.extend(self.contests.iter().map(contest_passage));
+        passages.extend(self.comparisons.iter().map(comparison_passage));
         passages.retain(|passage| !passage.paragraphs.is_empty());
         passages
     }
@@ -230,7 +231,7 @@ impl<'a> Overview<'a> {
         let fields: [(&str, Vec<Value>); 3] = [
             ("rates", self.rates.iter().map(rate).collect()),
             ("best_steps", self.steps.iter().map(step_json).collect()),
-            ("comparisons", self.contests.iter().map(contest_json).collect()),
+            ("comparisons", self.comparisons.iter().map(comparison_json).collect()),
         ];
         fields.into_iter().filter(|(_, all)| !all.is_empty()).map(|(name, all)| (name.to_owned(), all.into())).collect()
     }

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::compute::values_by_origin;
 use super::sheet::{Cell, Sheet};
 use super::{Format, Style, json};
+use crate::analysis::Moment;
 use crate::exact::{DIGITS, Real, Side};
-use crate::refute::{Judged, Refutation};
+use crate::refute::{Judged, Refutation, Target};
 use crate::theorem::Theorem;
-use crate::verify::{Moment, Target};
 
 pub(crate) struct RefuteRow<'a> {
     pub theorem: &'a Theorem,

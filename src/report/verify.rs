@@ -8,10 +8,11 @@ use super::number::{readable, value_of};
 use super::sheet::{Cell, Sheet};
 use super::terminal::glued;
 use super::{Format, Overview, Style, json, wording};
+use crate::analysis::CheckRow;
 use crate::bounds::Origin;
 use crate::exact::{DIGITS, Precision, Real, Side};
 use crate::theorem::Verdict;
-use crate::verify::{LineReport, Outcome, Row};
+use crate::verify::{LineReport, Outcome};
 
 pub(super) fn verdict_in_words(outcome: &Outcome) -> String {
     match (outcome.verdict, outcome.expected) {
@@ -265,7 +266,7 @@ fn sheet_row(outcome: &Outcome, format: Format) -> Vec<(String, Cell)> {
     cells.into_iter().map(|(name, cell)| (name.to_owned(), cell)).collect()
 }
 
-pub(crate) fn verify(rows: &[Row<'_>], overview: &Overview<'_>, format: Format, style: Style) -> String {
+pub(crate) fn verify(rows: &[CheckRow<'_>], overview: &Overview<'_>, format: Format, style: Style) -> String {
     let outcomes: Vec<&Outcome> = rows.iter().map(|row| row.outcome).collect();
     let text = match format {
         Format::Table => {

@@ -6,15 +6,17 @@
 use serde_json::{Map, Value, json};
 
 use super::statement::{claim, method_texts, squeezed};
+use crate::analysis::CheckRow;
 use crate::theorem::Theorem;
-use crate::verify::Row;
 
 /// The labels of a method's lines start with this.
 const METHOD: &str = "the method's";
 
 /// The statement of each theorem that has rows.
-pub(super) fn statements(rows: &[Row<'_>]) -> Vec<Value> {
-    rows.chunk_by(|a, b| std::ptr::eq(a.job.theorem, b.job.theorem)).map(|own| statement(own[0].job.theorem)).collect()
+pub(super) fn statements(rows: &[CheckRow<'_>]) -> Vec<Value> {
+    rows.chunk_by(|a, b| std::ptr::eq(&*a.job.theorem, &*b.job.theorem))
+        .map(|own| statement(&own[0].job.theorem))
+        .collect()
 }
 
 fn statement(theorem: &Theorem) -> Value {

@@ -52,7 +52,7 @@ impl Node {
         let source = Arc::new(Source { name: name.to_owned(), text });
         reject_deep_brackets(&source)?;
         let reader = || serde_yaml::Deserializer::from_str(&source.text);
-        let outline = Survey(&Cell::new(0)).deserialize(reader()).map_err(|cause| syntax_error(&source, &cause))?;
+        let outline = Scoring(&Cell::new(0)).deserialize(reader()).map_err(|cause| syntax_error(&source, &cause))?;
         let mut last = (Text::within(&source, 0, ""), 0);
         let node = Fill { outline: &outline, source: &source, last: &mut last }.deserialize(reader());
         let node = node.map_err(|cause| syntax_error(&source, &cause))?;
@@ -151,9 +151,9 @@ impl Outline {
 
 /// The first pass. It counts nodes, because aliases can multiply them.
 #[derive(Clone, Copy)]
-struct Survey<'a>(&'a Cell<usize>);
+struct Scoring<'a>(&'a Cell<usize>);
 
-impl<'de> DeserializeSeed<'de> for Survey<'_> {
+impl<'de> DeserializeSeed<'de> for Scoring<'_> {
     type Value = Outline;
 
     fn deserialize<D: Deserializer<'de>>(self, reader: D) -> std::result::Result<Outline, D::Error> {
@@ -162,7 +162,7 @@ impl<'de> DeserializeSeed<'de> for Survey<'_> {
     }
 }
 
-impl Survey<'_> {
+impl Scoring<'_> {
     fn count<E: de::Error>(self, nodes: usize) -> std::result::Result<(), E> {
         self.0.set(self.0.get() + nodes);
         if self.0.get() > MAX_NODES { Err(E::custom(format!("more than {MAX_NODES} values"))) } else { Ok(()) }
@@ -177,7 +177,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'de> Visitor<'de> for Survey<'_> {
+impl<'de> Visitor<'de> for Scoring<'_> {
     type Value = Outline;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

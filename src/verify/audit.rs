@@ -1,15 +1,15 @@
-//! Examines a watch's suspects in intervals, and reports on the line.
+//! Examines a monitor's suspects in intervals, and reports on the line.
 
-use super::lookout::{FAILING, Suspect, Tally};
 use super::outcome::{LineReport, Witness};
 use super::replay::{FOR_FREE, TO_ACCUSE, TO_ACQUIT, affordable, compare};
-use super::statistics::Bet;
-use super::trial::Trial;
-use super::watch::{Draws, Watch, average};
-use crate::engine::{Backend, Chance, Lanes, Machine, Precise, Row, Tape, Walker, mix};
+use crate::engine::{Backend, LaneCell, Lanes, Machine, Precise, Tape, Walker};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{ITERATE, Kind, Operator, Sides, Term};
+use crate::formula::{ITERATE, Kind, Operator, Term};
+use crate::graph::Sides;
+use crate::random::{Chance, mix};
+use crate::simulate::{Draws, FAILING, Monitor, Suspect, Tally, Trial, average};
+use crate::stats::Bet;
 use crate::theorem::Verdict;
 
 /// The draws of each lane that clear or confirm a suspicion about a sampled `E`.
@@ -43,7 +43,7 @@ fn is_reversed(term: &Term) -> bool {
     }
 }
 
-impl Watch<'_> {
+impl Monitor<'_> {
     /// Examines the suspects, earliest first. `level` is the chance allowed of a false `violated`.
     pub fn report(&self, name: &str, trial: &Trial<'_>, tally: &Tally, level: f64) -> Result<LineReport> {
         let mut report =
@@ -121,7 +121,7 @@ impl Watch<'_> {
     /// Samples a suspect's `E` afresh, in doubles. It holds unless the excess is five standard errors.
     fn resample(&self, trial: &Trial<'_>, suspect: &Suspect) -> Ruling {
         let (mut machine, mut backend) = (Machine::new(&self.tape), Lanes::new(&Chance::Seeded(mix(trial.seed, 2)), 0));
-        machine.load(&suspect.state.iter().map(|&value| Row::splat(value)).collect::<Vec<_>>(), &mut backend);
+        machine.load(&suspect.state.iter().map(|&value| LaneCell::splat(value)).collect::<Vec<_>>(), &mut backend);
         let by_lane = average(CONFIRMING_SAMPLES, 0.0, || {
             machine.observe(&mut backend);
             Sides::from_array(std::array::from_fn(|output| machine.output(output)[0]))
@@ -130,7 +130,7 @@ impl Watch<'_> {
         let count = rows[0].0.len() as u64;
         let sides = average(count, 6.0, || {
             let lane = lanes.next().unwrap_or(0);
-            Sides::from_array(rows.map(|row| Row::splat(row.0[lane])))
+            Sides::from_array(rows.map(|row| LaneCell::splat(row.0[lane])))
         });
         let [holds, small, large, size, _] = sides.into_array().map(|row| row.0[0]);
         let verdict = if holds == 1.0 || small - large < 1e-9 * size { Verdict::Holds } else { Verdict::Undecided };

@@ -1,26 +1,28 @@
 //! Sets a check up, and turns what was found into its row.
 
 use super::outcome::{Finding, LineReport, Outcome};
-use super::shards::Labour;
-use super::{Job, Options, lemma};
+use super::shards::Role;
+use super::{Job, lemma};
 use crate::bounds::{Origin, Setting};
 use crate::error::{Error, Result};
 use crate::exact::{DIGITS, Precision, Real};
-use crate::formula::{Builtin, Graph, Objective};
+use crate::formula::Builtin;
+use crate::graph::{Graph, Objective};
 use crate::problem::{Problem, Standing, Support};
+use crate::simulate::Options;
 use crate::theorem::{Basis, Hypothesis, Verdict};
 
 /// A check with its problem built.
 pub(super) struct Case<'a> {
-    pub job: &'a Job<'a>,
+    pub job: &'a Job,
     pub problem: Option<&'a Problem>,
     pub standings: Vec<Standing>,
     pub options: Options<'a>,
-    pub labour: Labour<'a>,
+    pub role: Role<'a>,
 }
 
-pub(super) fn run(job: &Job<'_>, options: &Options<'_>, labour: Labour<'_>) -> Result<Outcome> {
-    let (theorem, check) = (job.theorem, &job.check);
+pub(super) fn run(job: &Job, options: &Options<'_>, role: Role<'_>) -> Result<Outcome> {
+    let (theorem, check) = (&*job.theorem, &job.check);
     let problem = check.problem.as_ref().map(Problem::new).transpose()?;
     if problem.is_none() && theorem.needs_problem() {
         return Err(theorem
@@ -45,10 +47,10 @@ pub(super) fn run(job: &Job<'_>, options: &Options<'_>, labour: Labour<'_>) -> R
         setting.within_range(setting.settle(&theorem.claim.bound, Precision::BASE, Real::is_bounded)?)?;
     }
     let options = Options { runs: options.runs.or(check.runs), ..*options };
-    let case = Case { job, problem: problem.as_ref(), standings, options, labour };
+    let case = Case { job, problem: problem.as_ref(), standings, options, role };
     match case.obstacle() {
         Some((verdict, reason)) => case.unrun(&setting, verdict, reason),
-        None if theorem.is_lemma() && matches!(labour, Labour::Shard(..)) => case.left_to_merge(&setting),
+        None if theorem.is_lemma() && matches!(role, Role::Shard(..)) => case.left_to_merge(&setting),
         None if theorem.is_lemma() => lemma::judge(&case, setting, &unknown),
         None => case.in_rounds(setting, &unknown),
     }
@@ -57,7 +59,7 @@ pub(super) fn run(job: &Job<'_>, options: &Options<'_>, labour: Labour<'_>) -> R
 impl Case<'_> {
     /// What rules a verdict out before any value is looked at.
     fn obstacle(&self) -> Option<(Verdict, String)> {
-        let theorem = self.job.theorem;
+        let theorem = &*self.job.theorem;
         for (hypothesis, standing) in theorem.hypotheses.iter().zip(&self.standings) {
             if let (Standing::Refuted(reason), Some(assumption)) = (standing, hypothesis.assumption) {
                 return Some((
@@ -81,7 +83,7 @@ impl Case<'_> {
 
     /// An outcome with the values and conditions of a setting, and this finding on the claim.
     pub fn outcome(&self, setting: &Setting<'_>, claim: Finding) -> Result<Outcome> {
-        let (theorem, conditions) = (self.job.theorem, setting.conditions()?);
+        let (theorem, conditions) = (&*self.job.theorem, setting.conditions()?);
         let standing = |(hypothesis, standing): (&Hypothesis, &Standing)| match standing {
             Standing::Proved => LineReport::new(&hypothesis.name, Verdict::Holds, None),
             Standing::Open => LineReport::new(&hypothesis.name, Verdict::Undecided, Some("not audited".to_owned())),

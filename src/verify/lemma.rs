@@ -6,13 +6,15 @@ use super::check::Case;
 use super::lines::Lines;
 use super::outcome::{Finding, LineReport, Outcome, Witness};
 use super::replay::compare;
-use super::sampler::{Random, Sampler};
-use super::trial::Trial;
+use super::sampler::Sampler;
 use crate::bounds::Setting;
-use crate::engine::{Backend, Chance, Machine, Precise, Tape};
+use crate::engine::{Backend, Machine, Precise, Tape};
 use crate::error::{Error, Result};
 use crate::exact::{DIGITS, Precision, Real};
-use crate::formula::{Graph, Lowering, Term, Value};
+use crate::formula::Term;
+use crate::graph::{Graph, Lowering, Value};
+use crate::random::{Chance, Random};
+use crate::simulate::Trial;
 use crate::theorem::{Domain, Verdict};
 
 const SAMPLES: usize = 512;
@@ -83,7 +85,7 @@ fn readings(setting: &Setting<'_>) -> Result<Vec<Reading>> {
 }
 
 /// The smaller and the larger side of the claim, or of a line of the proof.
-pub(super) fn sides(setting: &Setting<'_>, line: Option<usize>) -> Result<[Real; 2]> {
+pub(crate) fn sides(setting: &Setting<'_>, line: Option<usize>) -> Result<[Real; 2]> {
     let Reading { small, large, .. } = readings(setting)?.swap_remove(line.map_or(0, |line| line + 1));
     Ok([small, large])
 }

@@ -1,18 +1,16 @@
-//! The assumptions and proof lines of one trial: their watches, their reports, and what they allow a verdict to say.
+//! The assumptions and proof lines of one trial: their monitors, their reports, and what they allow a verdict to say.
 
 use super::check::Case;
-use super::lookout::Lookout;
 use super::measured::Measured;
 use super::outcome::{Finding, LineReport, Witness};
-use super::pass::Pass;
 use super::replay::FOR_FREE;
-use super::trial::Trial;
-use super::watch::{Schedule, Subject, Watch};
 use crate::engine::Solo;
 use crate::error::Result;
 use crate::exact::{Precision, Real, Side};
-use crate::formula::{Builtin, Graph, Objective};
+use crate::formula::Builtin;
+use crate::graph::{Graph, Objective};
 use crate::problem::{Problem, Standing};
+use crate::simulate::{Monitor, Schedule, Simulation, Subject, Trial, Visits};
 use crate::spec::Text;
 use crate::theorem::{Hypothesis, Verdict};
 
@@ -24,7 +22,7 @@ type Evidence<'a> = (&'a [usize], u64, usize, Precision);
 
 pub(super) struct Lines<'a> {
     case: &'a Case<'a>,
-    pub watches: Vec<Watch<'a>>,
+    pub monitors: Vec<Monitor<'a>>,
 }
 
 impl Witness {
@@ -66,7 +64,7 @@ fn describe(hypothesis: &Hypothesis, audit: usize, verdict: Verdict, witness: &W
 impl<'a> Lines<'a> {
     /// Unproved assumptions are audited at every iterate, and proved ones at a few.
     pub fn new(case: &'a Case<'a>, trial: &Trial<'_>, only_open: bool) -> Result<Self> {
-        let (theorem, mut watches) = (case.job.theorem, Vec::new());
+        let (theorem, mut monitors) = (&*case.job.theorem, Vec::new());
         let spot_checks = !only_open && !case.problem.is_some_and(Problem::is_partial);
         let lacks_minimum = |problem: &Problem| problem.minimum(&mut Graph::new(Precision::BASE)).is_none();
         for (index, (hypothesis, standing)) in theorem.hypotheses.iter().zip(&case.standings).enumerate() {
@@ -75,7 +73,7 @@ impl<'a> Lines<'a> {
                 hypothesis.audits.iter().enumerate().filter(|_| spot_checks || schedule == Schedule::All)
             {
                 if !(theorem.program.uses(audit).has(Builtin::Minimum) && case.problem.is_some_and(lacks_minimum)) {
-                    watches.extend(Watch::new(
+                    monitors.extend(Monitor::new(
                         trial,
                         Subject::Audit(index, position),
                         audit,
@@ -87,33 +85,33 @@ impl<'a> Lines<'a> {
         }
         let schedule = Schedule::for_proof(case.options.proof_points, theorem.proof.len());
         for (index, (_, line)) in theorem.proof.iter().enumerate().filter(|_| !only_open) {
-            watches.extend(Watch::new(trial, Subject::Proof(index), line, false, schedule)?);
+            monitors.extend(Monitor::new(trial, Subject::Proof(index), line, false, schedule)?);
         }
-        Ok(Self { case, watches })
+        Ok(Self { case, monitors })
     }
 
     /// The reports on the assumptions, if one of them fails at the start.
     pub fn failure_at_start(&self, trial: &Trial<'_>, measured: &Measured) -> Result<Option<Vec<LineReport>>> {
         let start = Trial::at_start(trial.setting, trial.seed)?;
         let lines = Lines::new(self.case, &start, true)?;
-        let mut pass = Pass::new(&start, &lines.watches, &self.case.options)?;
-        pass.extend(1);
-        let reports = lines.assumptions(&pass, measured)?;
+        let mut simulation = Simulation::new(&start, &lines.monitors, &self.case.options)?;
+        simulation.extend(1);
+        let reports = lines.assumptions(&simulation, measured)?;
         Ok(reports.iter().any(|report| report.verdict == Verdict::Violated).then_some(reports))
     }
 
-    pub fn assumptions(&self, pass: &Pass<'_>, measured: &Measured) -> Result<Vec<LineReport>> {
+    pub fn assumptions(&self, simulation: &Simulation<'_>, measured: &Measured) -> Result<Vec<LineReport>> {
         let hypotheses = &self.case.job.theorem.hypotheses;
         let mut reports: Vec<_> =
             hypotheses.iter().map(|hypothesis| LineReport::new(&hypothesis.name, Verdict::Holds, None)).collect();
-        for (watch, tally) in self.watches.iter().zip(&pass.tallies) {
-            let Subject::Audit(index, audit) = watch.subject else { continue };
+        for (monitor, tally) in self.monitors.iter().zip(&simulation.tallies) {
+            let Subject::Audit(index, audit) = monitor.subject else { continue };
             let mut tally = tally.clone();
-            if measured.can_mend(pass, watch.subject) {
+            if measured.can_mend(simulation, monitor.subject) {
                 tally.suspects = Default::default();
             }
             let (report, found) =
-                (&mut reports[index], watch.report("", pass.trial, &tally, pass.options.error_level)?);
+                (&mut reports[index], monitor.report("", simulation.trial, &tally, simulation.options.error_level)?);
             report.points = report.points.max(found.points);
             report.ratio = report.ratio.into_iter().chain(found.ratio).reduce(f64::max);
             if let Some(witness) = found.witness.filter(|_| report.verdict != Verdict::Violated) {
@@ -141,15 +139,15 @@ impl<'a> Lines<'a> {
     /// Audits at points that no run visits, and records the first failure of each assumption.
     pub fn audit_points(&self, trial: &Trial<'_>, points: &[Vec<Real>], reports: &mut [LineReport]) -> Result<()> {
         let hypotheses = &self.case.job.theorem.hypotheses;
-        for watch in &self.watches {
-            let Subject::Audit(index, audit) = watch.subject else { continue };
-            let mut lookout = Lookout::<Solo>::new(watch, trial, 0..1, 1);
-            for point in points.iter().filter(|point| point.len() + 1 == watch.tape.input_cells) {
+        for monitor in &self.monitors {
+            let Subject::Audit(index, audit) = monitor.subject else { continue };
+            let mut visits = Visits::<Solo>::new(monitor, trial, 0..1, 1);
+            for point in points.iter().filter(|point| point.len() + 1 == monitor.tape.input_cells) {
                 let state = [0.0].into_iter().chain(point.iter().map(Real::to_f64));
-                lookout.visit(&state.collect::<Vec<_>>(), 0);
+                visits.visit(&state.collect::<Vec<_>>(), 0);
             }
             let mut found =
-                watch.report(&hypotheses[index].name, trial, &lookout.tally, self.case.options.error_level)?;
+                monitor.report(&hypotheses[index].name, trial, &visits.tally, self.case.options.error_level)?;
             found.reason =
                 found.witness.as_ref().map(|witness| describe(&hypotheses[index], audit, found.verdict, witness));
             if reports[index].verdict != Verdict::Violated && hypotheses[index].assumption.is_some() {
@@ -159,23 +157,25 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    pub fn proof(&self, pass: &Pass<'_>) -> Result<Vec<LineReport>> {
+    pub fn proof(&self, simulation: &Simulation<'_>) -> Result<Vec<LineReport>> {
         let proof = &self.case.job.theorem.proof;
-        let level = pass.options.error_level / 2.0 / proof.len() as f64;
+        let level = simulation.options.error_level / 2.0 / proof.len() as f64;
         let report = |(index, (name, _)): (usize, &(Text, _))| {
-            let Some(position) = self.watches.iter().position(|watch| watch.subject == Subject::Proof(index)) else {
+            let Some(position) = self.monitors.iter().position(|monitor| monitor.subject == Subject::Proof(index))
+            else {
                 return Ok(LineReport::new(
                     name,
                     Verdict::Undecided,
                     Some(format!("the proof line \"{name}\" is not checked: {UNSAMPLED}")),
                 ));
             };
-            let mut report = self.watches[position].report(name, pass.trial, &pass.tallies[position], level)?;
+            let mut report =
+                self.monitors[position].report(name, simulation.trial, &simulation.tallies[position], level)?;
             // Doubles can miss a tie altogether, so a short run is also checked in intervals from end to end.
-            let (watch, steps) = (&self.watches[position], pass.runs[0].steps.min(pass.trial.last));
+            let (monitor, steps) = (&self.monitors[position], simulation.runs[0].steps.min(simulation.trial.last));
             if report.verdict == Verdict::Holds
-                && pass.trial.cost(steps) + watch.cost() * (steps + 1) as f64 <= FOR_FREE / 4.0
-                && let (Verdict::Violated, witness) = watch.along(pass.trial, 0, (steps, 0), Precision::BASE)?
+                && simulation.trial.cost(steps) + monitor.cost() * (steps + 1) as f64 <= FOR_FREE / 4.0
+                && let (Verdict::Violated, witness) = monitor.along(simulation.trial, 0, (steps, 0), Precision::BASE)?
             {
                 (report.verdict, report.witness, report.ratio) = (Verdict::Violated, witness, None);
             }
@@ -211,7 +211,7 @@ impl<'a> Lines<'a> {
                 claim.rule(Verdict::Undecided, format!("the claim or {others} is false: {}", claim.reason));
             }
         }
-        let theorem = self.case.job.theorem;
+        let theorem = &*self.case.job.theorem;
         for (line, (_, term)) in
             proof.iter_mut().zip(&theorem.proof).filter(|(line, _)| line.verdict == Verdict::Violated)
         {
@@ -239,20 +239,20 @@ impl<'a> Lines<'a> {
         evidence: Option<Evidence<'_>>,
         reports: &mut [LineReport],
     ) -> Result<bool> {
-        let theorem = self.case.job.theorem;
+        let theorem = &*self.case.job.theorem;
         for (index, hypothesis) in
             theorem.hypotheses.iter().enumerate().filter(|(index, _)| self.case.standings[*index] == Standing::Open)
         {
             for (audit, term) in hypothesis.audits.iter().enumerate() {
-                let watch = self.watches.iter().find(|watch| watch.subject == Subject::Audit(index, audit));
+                let monitor = self.monitors.iter().find(|monitor| monitor.subject == Subject::Audit(index, audit));
                 let at_start = theorem.program.uses(term).is_constant().then_some((&[0][..], 0, 0, Precision::BASE));
-                let (Some(watch), Some((runs, steps, reach, start))) = (watch, at_start.or(evidence)) else {
+                let (Some(monitor), Some((runs, steps, reach, start))) = (monitor, at_start.or(evidence)) else {
                     return Ok(false);
                 };
                 for (&run, ahead) in runs.iter().flat_map(|run| (0..=reach).map(move |ahead| (run, ahead))) {
-                    let mut ruling = watch.along(trial, run, (steps, ahead), start)?;
+                    let mut ruling = monitor.along(trial, run, (steps, ahead), start)?;
                     if ruling.0 == Verdict::Undecided {
-                        ruling = watch.along(
+                        ruling = monitor.along(
                             trial,
                             run,
                             (steps, ahead),

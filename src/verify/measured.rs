@@ -5,10 +5,9 @@
 
 use rug::Rational;
 
-use super::pass::{FIRST_LOOK, Pass};
-use super::watch::Subject;
 use crate::bounds::{Origin, Setting};
 use crate::exact::{Decimal, Real, Side};
+use crate::simulate::{FIRST_LOOK, Simulation, Subject};
 use crate::theorem::{Basis, Domain, Theorem};
 
 pub(super) const MAX_ROUNDS: i32 = 8;
@@ -55,22 +54,22 @@ impl Measured {
     }
 
     /// Whether a failure of this audit only means that a measured constant must widen.
-    pub fn can_mend(&self, pass: &Pass<'_>, subject: Subject) -> bool {
-        let symbol = gauged(pass.trial.setting.theorem, subject).map(|(symbol, _)| symbol);
-        symbol.is_some_and(|symbol| self.symbols.contains(&symbol) && seen(pass, symbol, 1).is_some())
+    pub fn can_mend(&self, simulation: &Simulation<'_>, subject: Subject) -> bool {
+        let symbol = gauged(simulation.trial.setting.theorem, subject).map(|(symbol, _)| symbol);
+        symbol.is_some_and(|symbol| self.symbols.contains(&symbol) && seen(simulation, symbol, 1).is_some())
     }
 
-    /// The constants that a pass has shown to need new values. Round 0 saw only the start.
-    pub fn revisions(&self, pass: &Pass<'_>, round: i32) -> Vec<(usize, Rational)> {
-        let setting = pass.trial.setting;
+    /// The constants that a simulation has shown to need new values. Round 0 saw only the start.
+    pub fn revisions(&self, simulation: &Simulation<'_>, round: i32) -> Vec<(usize, Rational)> {
+        let setting = simulation.trial.setting;
         let revise = |&symbol: &usize| {
-            let (exact, held) = (seen(pass, symbol, 0)?, setting.get(symbol)?);
+            let (exact, held) = (seen(simulation, symbol, 0)?, setting.get(symbol)?);
             let exceeded =
                 if setting.theorem.symbols[symbol].safe == Some(Side::Up) { exact > *held } else { exact < *held };
             let wanted = if self.unseen.contains(&symbol) { round > 0 || !exact.is_zero() } else { exceeded };
-            // A pilot sees only some of the runs, and the rest would pass its extreme.
-            let is_pilot = round > 0 && pass.runs.len() < pass.looks()[0];
-            Some((symbol, seen(pass, symbol, round.max(if is_pilot { 2 } else { 1 })).filter(|_| wanted)?))
+            // A pilot sees only some of the runs, and the rest would simulation its extreme.
+            let is_pilot = round > 0 && simulation.runs.len() < simulation.looks()[0];
+            Some((symbol, seen(simulation, symbol, round.max(if is_pilot { 2 } else { 1 })).filter(|_| wanted)?))
         };
         self.symbols.iter().filter_map(revise).collect()
     }
@@ -83,17 +82,17 @@ impl Measured {
     }
 }
 
-/// The extreme value of a constant over a pass, with a margin that grows with the round, if its type allows it.
-fn seen(pass: &Pass<'_>, symbol: usize, round: i32) -> Option<Rational> {
-    let theorem = pass.trial.setting.theorem;
+/// The extreme value of a constant over a simulation, with a margin that grows with the round, if its type allows it.
+fn seen(simulation: &Simulation<'_>, symbol: usize, round: i32) -> Option<Rational> {
+    let theorem = simulation.trial.setting.theorem;
     let (domain, side) = (theorem.symbols[symbol].domain, theorem.symbols[symbol].safe?);
     let margin = match round {
         0 => 1.0,
         1 => 1.0 + 1e-9,
         _ => 1.0 + 0.05 * 2f64.powi(round - 2),
     };
-    let gauges = pass.watches.iter().zip(&pass.tallies).filter_map(|(watch, tally)| {
-        let (_, power) = gauged(theorem, watch.subject).filter(|(gauged, _)| *gauged == symbol)?;
+    let gauges = simulation.monitors.iter().zip(&simulation.tallies).filter_map(|(monitor, tally)| {
+        let (_, power) = gauged(theorem, monitor.subject).filter(|(gauged, _)| *gauged == symbol)?;
         let (value, factor) =
             if side == Side::Up { (tally.greatest?.max(0.0), margin) } else { (tally.least?, 1.0 / margin) };
         // A whole number was not rounded, and needs no margin for that.

@@ -51,12 +51,12 @@ pub(crate) struct Finding {
     pub exhibit: usize,
     pub warnings: Vec<String>,
     /// Only if the options ask for it.
-    pub closeup: Option<Closeup>,
+    pub detail: Option<Detail>,
 }
 
 /// The measure to a few digits of its own, however far below the bound it is, and how the runs spread around it.
 #[derive(Clone, Debug)]
-pub(crate) struct Closeup {
+pub(crate) struct Detail {
     pub measure: Real,
     /// The middle 90% of the runs.
     pub band: Option<(Real, Real)>,
@@ -106,7 +106,7 @@ impl Finding {
             accusers,
             exhibit: 0,
             warnings: Vec::new(),
-            closeup: None,
+            detail: None,
         }
     }
 

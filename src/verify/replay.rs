@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::trial::Trial;
 use crate::engine::{Backend, Lanes, Machine, Precise, Walker};
 use crate::error::Result;
 use crate::exact::{Binary, Precision, Real};
+use crate::simulate::Trial;
 use crate::theorem::{Reduction, Verdict};
 
 /// Budgets of work, in cells computed at the base precision. A million take about a tenth of a second.
@@ -13,7 +13,7 @@ pub(super) const TO_ACCUSE: f64 = 3e8;
 pub(super) const TO_ACQUIT: f64 = 4e7;
 pub(super) const FOR_FREE: f64 = 5e5;
 /// Runs are replayed so many at a time, whatever the threads.
-pub(super) const BATCH: usize = 8;
+pub(super) const GROUP: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Replayed {
@@ -196,7 +196,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// None if the budget does not cover these runs.
-    pub fn batch(&mut self, runs: &[usize], steps: u64, budget: f64) -> Result<Option<Vec<Replayed>>> {
+    pub fn group(&mut self, runs: &[usize], steps: u64, budget: f64) -> Result<Option<Vec<Replayed>>> {
         let each = (budget - self.spent) / runs.len() as f64;
         let replayed: Vec<_> = runs
             .par_iter()

@@ -5,13 +5,12 @@ use super::judge;
 use super::lines::Lines;
 use super::measured::{MAX_ROUNDS, Measured, PILOT};
 use super::outcome::{Finding, LineReport, Outcome};
-use super::pass::Pass;
-use super::trial::Trial;
 use crate::bounds::{Origin, Setting, Tuning};
 use crate::engine::LANES;
 use crate::error::{Error, Result};
 use crate::exact::DIGITS;
 use crate::problem::Standing;
+use crate::simulate::{Simulation, Trial};
 use crate::theorem::{Reduction, Verdict};
 use rug::Rational;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -64,17 +63,17 @@ impl Case<'_> {
             return self.unrun(setting, Verdict::NotApplicable, reason);
         }
         let trial = Trial::new(setting, &self.job.check.indices, self.options.seed)?;
-        let mut pass = Pass::new(&trial, &[], &self.options)?;
-        if !self.make_runs(&mut pass) {
+        let mut simulation = Simulation::new(&trial, &[], &self.options)?;
+        if !self.make_runs(&mut simulation) {
             return self.left_to_merge(setting);
         }
-        let claim = Finding { verdict: Verdict::NotApplicable, reason, bound: None, ..judge::glance(&pass)? };
-        Ok(Outcome { progress: self.progress(&pass), ..self.outcome(setting, claim)? })
+        let claim = Finding { verdict: Verdict::NotApplicable, reason, bound: None, ..judge::glance(&simulation)? };
+        Ok(Outcome { progress: self.progress(&simulation), ..self.outcome(setting, claim)? })
     }
 
     /// f at the start, and its mean at the end of the runs.
-    fn progress(&self, pass: &Pass<'_>) -> Option<(f64, f64)> {
-        self.problem.map(|problem| (problem.start_value().to_f64(), pass.mean(|run| run.height)))
+    fn progress(&self, simulation: &Simulation<'_>) -> Option<(f64, f64)> {
+        self.problem.map(|problem| (problem.start_value().to_f64(), simulation.mean(|run| run.height)))
     }
 
     /// Judges a theorem with a method. `unknown` are the constants that have to be measured.
@@ -113,9 +112,9 @@ impl Case<'_> {
         }
         let trial = Trial::at_start(&stand_in, self.options.seed)?;
         let lines = Lines::new(self, &trial, true)?;
-        let mut pass = Pass::new(&trial, &lines.watches, &self.options)?;
-        pass.extend(1);
-        measured.apply(measured.revisions(&pass, 0), setting);
+        let mut simulation = Simulation::new(&trial, &lines.monitors, &self.options)?;
+        simulation.extend(1);
+        measured.apply(measured.revisions(&simulation, 0), setting);
         Ok(())
     }
 
@@ -127,40 +126,45 @@ impl Case<'_> {
         round: i32,
     ) -> Result<ControlFlow<Outcome, Vec<(usize, Rational)>>> {
         let lines = Lines::new(self, trial, false)?;
-        let mut pass = Pass::new(trial, &lines.watches, &self.options)?;
+        let mut simulation = Simulation::new(trial, &lines.monitors, &self.options)?;
         // An assumption that fails mostly does so at once, and then one block of runs is enough to show the measure.
         if self.standings.contains(&Standing::Open) {
             if let Some(reports) = lines.failure_at_start(trial, measured)? {
-                pass = Pass::new(trial, &[], &self.options)?;
-                pass.extend(pass.looks()[0].min(LANES));
-                return self.conclude(&pass, judge::glance(&pass)?, (reports, Vec::new()), measured).map(Break);
+                simulation = Simulation::new(trial, &[], &self.options)?;
+                simulation.extend(simulation.looks()[0].min(LANES));
+                return self
+                    .conclude(&simulation, judge::glance(&simulation)?, (reports, Vec::new()), measured)
+                    .map(Break);
             }
-            pass.extend(pass.looks()[0].min(LANES));
-            let reports = lines.assumptions(&pass, measured)?;
+            simulation.extend(simulation.looks()[0].min(LANES));
+            let reports = lines.assumptions(&simulation, measured)?;
             if reports.iter().any(|report| report.verdict == Verdict::Violated) {
-                return self.conclude(&pass, judge::glance(&pass)?, (reports, Vec::new()), measured).map(Break);
+                return self
+                    .conclude(&simulation, judge::glance(&simulation)?, (reports, Vec::new()), measured)
+                    .map(Break);
             }
         }
-        let revisions = |pass: &Pass<'_>| {
-            Some(measured.revisions(pass, round)).filter(|found| !found.is_empty() && round < MAX_ROUNDS)
+        let revisions = |simulation: &Simulation<'_>| {
+            Some(measured.revisions(simulation, round)).filter(|found| !found.is_empty() && round < MAX_ROUNDS)
         };
         if !measured.is_empty() {
-            pass.extend(pass.looks()[0].min(PILOT));
-            let fails = lines.assumptions(&pass, measured)?.iter().any(|report| report.verdict == Verdict::Violated);
-            if let Some(revisions) = revisions(&pass).filter(|_| !fails) {
+            simulation.extend(simulation.looks()[0].min(PILOT));
+            let fails =
+                lines.assumptions(&simulation, measured)?.iter().any(|report| report.verdict == Verdict::Violated);
+            if let Some(revisions) = revisions(&simulation).filter(|_| !fails) {
                 return Ok(Continue(revisions));
             }
         }
-        if !self.make_runs(&mut pass) {
+        if !self.make_runs(&mut simulation) {
             return self.left_to_merge(trial.setting).map(Break);
         }
-        let mut claim = judge::claim(&mut pass)?;
-        let (mut assumptions, mut proof) = (lines.assumptions(&pass, measured)?, lines.proof(&pass)?);
+        let mut claim = judge::claim(&mut simulation)?;
+        let (mut assumptions, mut proof) = (lines.assumptions(&simulation, measured)?, lines.proof(&simulation)?);
         if assumptions.iter().all(|report| report.verdict != Verdict::Violated) {
-            if let Some(revisions) = revisions(&pass) {
+            if let Some(revisions) = revisions(&simulation) {
                 return Ok(Continue(revisions));
             }
-            if !measured.revisions(&pass, round).is_empty() {
+            if !measured.revisions(&simulation, round).is_empty() {
                 claim.rule(
                     Verdict::Undecided,
                     format!("the measured constants were still moving after {MAX_ROUNDS} rounds of runs"),
@@ -168,21 +172,21 @@ impl Case<'_> {
             }
             lines.substantiate(trial, &mut claim, &mut assumptions, &mut proof)?;
         }
-        self.conclude(&pass, claim, (assumptions, proof), measured).map(Break)
+        self.conclude(&simulation, claim, (assumptions, proof), measured).map(Break)
     }
 
     fn conclude(
         &self,
-        pass: &Pass<'_>,
+        simulation: &Simulation<'_>,
         claim: Finding,
         reports: (Vec<LineReport>, Vec<LineReport>),
         measured: &Measured,
     ) -> Result<Outcome> {
-        let (trial, theorem) = (pass.trial, self.job.theorem);
+        let (trial, theorem) = (simulation.trial, &*self.job.theorem);
         let mut outcome = self.outcome(trial.setting, claim)?;
-        let meets_at_once = || pass.runs.iter().all(|run| run.opening <= run.bound);
+        let meets_at_once = || simulation.runs.iter().all(|run| run.opening <= run.bound);
         outcome.vacuous = trial.reduction == Reduction::Min && trial.first == 0 && meets_at_once();
-        outcome.progress = self.progress(pass);
+        outcome.progress = self.progress(simulation);
         for &symbol in measured.unseen() {
             let name = &theorem.symbols[symbol].name;
             outcome.warnings.push(format!("no usable {name} could be measured, so the runs take {name} = 1"));

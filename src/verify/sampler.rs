@@ -4,42 +4,13 @@ use rug::Rational;
 use rug::ops::Pow;
 
 use crate::bounds::{Origin, Setting};
-use crate::engine::mix;
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Side};
 use crate::formula::{Kind, Operator, Term};
+use crate::random::Random;
 use crate::theorem::Domain;
 
-/// A stream of random numbers for choices that are made one at a time.
-#[derive(Clone, Debug)]
-pub(crate) struct Random {
-    key: u64,
-    count: u64,
-}
-
 impl Random {
-    pub fn new(seed: u64, index: u64) -> Self {
-        Self { key: mix(seed, index), count: 0 }
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        self.count += 1;
-        (mix(self.key, self.count) % count as u64) as usize
-    }
-
-    pub fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    pub fn choose<T: Copy>(&mut self, options: &[T]) -> T {
-        options[self.below(options.len())]
-    }
-
-    /// Roughly standard normal.
-    pub fn bell(&mut self) -> f64 {
-        (0..3).map(|_| self.below(1 << 30) as f64 / f64::from(1 << 29) - 1.0).sum()
-    }
-
     /// Three digits, at a power of ten that is mostly near 0.
     fn size(&mut self) -> Rational {
         let reach = [1, 1, 2, 6][self.below(4)];

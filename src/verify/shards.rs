@@ -7,12 +7,11 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::block::Block;
 use super::check::Case;
-use super::pass::Pass;
-use super::{Job, Options, Outcome, each_job};
+use super::{Job, Outcome, each_job};
 use crate::engine::LANES;
 use crate::error::Result;
+use crate::simulate::{Block, Options, Simulation};
 use crate::spec::{Shard, checksum};
 
 /// The runs that one shard made of one check. Its fields are part of the file format.
@@ -26,7 +25,7 @@ pub(crate) struct Share {
 
 /// Who makes the bulk of a check's runs.
 #[derive(Clone, Copy)]
-pub(super) enum Labour<'a> {
+pub(crate) enum Role<'a> {
     Alone,
     /// This process makes one share, and leaves it here.
     Shard(Shard, &'a OnceLock<Share>),
@@ -35,22 +34,22 @@ pub(super) enum Labour<'a> {
 }
 
 /// Makes one shard's runs of each job. A job that needs no runs has no share.
-pub(crate) fn run_shard(jobs: &[Job<'_>], options: &Options<'_>, shard: Shard) -> Result<Vec<Option<Share>>> {
+pub(crate) fn run_shard(jobs: &[Job], options: &Options<'_>, shard: Shard) -> Result<Vec<Option<Share>>> {
     let shares = vec![OnceLock::new(); jobs.len()];
-    each_job(jobs, options, |index| Labour::Shard(shard, &shares[index]))?;
+    each_job(jobs, options, |index| Role::Shard(shard, &shares[index]))?;
     Ok(shares.into_iter().map(OnceLock::into_inner).collect())
 }
 
 /// Judges every job as `verify` does, on the runs that each shard made.
-pub(crate) fn merge(jobs: &[Job<'_>], options: &Options<'_>, shards: Vec<Vec<Option<Share>>>) -> Result<Vec<Outcome>> {
+pub(crate) fn merge(jobs: &[Job], options: &Options<'_>, shards: Vec<Vec<Option<Share>>>) -> Result<Vec<Outcome>> {
     let mut by_job = vec![Vec::new(); jobs.len()];
     for shard in shards {
         by_job.iter_mut().zip(shard).for_each(|(shares, share)| shares.extend(share));
     }
-    each_job(jobs, options, |index| Labour::Merge(&by_job[index]))
+    each_job(jobs, options, |index| Role::Merge(&by_job[index]))
 }
 
-impl Pass<'_> {
+impl Simulation<'_> {
     fn setting_checksum(&self) -> u32 {
         let setting = self.trial.setting;
         let values = (0..setting.theorem.symbols.len()).filter_map(|symbol| setting.get(symbol));
@@ -58,7 +57,7 @@ impl Pass<'_> {
         checksum(text.as_bytes()).expect("memory can be read")
     }
 
-    /// Whether these shares are the rest of this pass's runs.
+    /// Whether these shares are the rest of this simulation's runs.
     fn is_completed_by(&self, shares: &[Share]) -> bool {
         let (setting, count) = (self.setting_checksum(), self.looks()[0]);
         let end = shares.iter().try_fold(self.runs.len(), |start, share| {
@@ -70,27 +69,27 @@ impl Pass<'_> {
 }
 
 impl Case<'_> {
-    /// Brings a pass to its first look. False in a shard, whose work on this check is then done.
-    pub(super) fn make_runs(&self, pass: &mut Pass<'_>) -> bool {
-        let (made, count) = (pass.runs.len(), pass.looks()[0]);
-        match self.labour {
-            Labour::Shard(Shard { index, count: shards }, place) => {
+    /// Brings a simulation to its first look. False in a shard, whose work on this check is then done.
+    pub(crate) fn make_runs(&self, simulation: &mut Simulation<'_>) -> bool {
+        let (made, count) = (simulation.runs.len(), simulation.looks()[0]);
+        match self.role {
+            Role::Shard(Shard { index, count: shards }, place) => {
                 let blocks = (count - made).div_ceil(LANES);
                 let [start, end] = [index - 1, index].map(|edge| count.min(made + blocks * edge / shards * LANES));
                 _ = place.set(Share {
-                    setting: pass.setting_checksum(),
+                    setting: simulation.setting_checksum(),
                     first_run: start,
-                    block: pass.make(start..end),
+                    block: simulation.make(start..end),
                 });
                 return false;
             }
-            Labour::Merge(shares) if pass.is_completed_by(shares) => {
-                shares.iter().for_each(|share| pass.take(share.block.clone()));
+            Role::Merge(shares) if simulation.is_completed_by(shares) => {
+                shares.iter().for_each(|share| simulation.take(share.block.clone()));
             }
-            Labour::Merge(_) if made < count => self.options.progress.repeating(self.job),
-            Labour::Merge(_) | Labour::Alone => {}
+            Role::Merge(_) if made < count => self.options.progress.repeating(&self.job.name()),
+            Role::Merge(_) | Role::Alone => {}
         }
-        pass.extend_to_judge(count);
+        simulation.extend_to_judge(count);
         true
     }
 }

@@ -1,13 +1,9 @@
-use super::Options;
-use super::lookout::{Lookout, Tally};
-use super::pass::Pass;
 use super::replay::{Replayed, Replayer, affordable, compare, slowdown};
-use super::screen::Screen;
-use super::trial::Trial;
-use super::watch::{Schedule, Subject, Watch};
-use crate::engine::{Backend, Chance, Lanes, Machine, Row, Walker};
+use crate::engine::{Backend, LaneCell, Lanes, Machine, Walker};
 use crate::exact::{Precision, Real};
-use crate::formula::Objective;
+use crate::graph::Objective;
+use crate::random::Chance;
+use crate::simulate::{GradientBound, Monitor, Options, Schedule, Simulation, Subject, Tally, Trial, Visits};
 use crate::testing::{problem, setting, theorem};
 use crate::theorem::{Verdict, builtin};
 
@@ -33,10 +29,10 @@ fn the_screen_s_floor_is_never_above_the_norm_and_is_reached_on_a_quadratic() {
     for loss in ["least-squares", "cauchy"] {
         let problem = plane(loss);
         let setting = setting(&theorem, Some(&problem), "b0=0.1 delta=0.1 eta=1 T=99 gamma=9 sigma=9");
-        let screen = Screen::of(&Trial::new(&setting, &[], 0).unwrap()).unwrap().unwrap();
-        let anchors = screen.anchors(&mut Machine::new(&screen.tape), &points);
+        let gradient_bound = GradientBound::of(&Trial::new(&setting, &[], 0).unwrap()).unwrap().unwrap();
+        let anchors = gradient_bound.anchors(&mut Machine::new(&gradient_bound.tape), &points);
         let pairs = (0..32).flat_map(|x| (0..32).map(move |y| (x, y))).filter(|(x, y)| x != y);
-        let shares = pairs.map(|(x, y)| screen.floor(points[x], points[y], &anchors[y]) / anchors[x].norm);
+        let shares = pairs.map(|(x, y)| gradient_bound.floor(points[x], points[y], &anchors[y]) / anchors[x].norm);
         let closest = shares.fold(0.0, f64::max);
         assert!(closest <= 1.0 && (closest > 0.999 || loss == "cauchy"), "{loss}: {closest}");
     }
@@ -56,8 +52,8 @@ fn the_screen_finds_the_very_minimum_that_measuring_every_step_does() {
         let setting = setting(&theorem, Some(&problem), &format!("b0=0.1 delta=0.1 {values}"));
         let trial = Trial::new(&setting, &[], 0).unwrap();
         let [mut screened, mut plain] =
-            [Pass::new(&trial, &[], &options).unwrap(), Pass::without_heights(&trial, &[], &options)];
-        assert!(screened.screen.is_some() && plain.screen.is_none());
+            [Simulation::new(&trial, &[], &options).unwrap(), Simulation::without_heights(&trial, &[], &options)];
+        assert!(screened.gradient_bound.is_some() && plain.gradient_bound.is_none());
         screened.extend(runs);
         plain.extend(runs);
         assert_eq!(screened.values(), plain.values(), "{values}");
@@ -71,17 +67,17 @@ fn an_expectation_is_the_same_when_the_lanes_share_out_its_outcomes() {
     let trial = Trial::new(&setting, &[], 0).unwrap();
     let mut walker = Walker::new(&trial.base.plan, Lanes::new(&trial.chance, 0));
     walker.advance_to(5);
-    let state: Vec<Row> = walker.state().iter().map(|cell| Row::splat(cell.0[7])).collect();
+    let state: Vec<LaneCell> = walker.state().iter().map(|cell| LaneCell::splat(cell.0[7])).collect();
     for (index, (_, line)) in theorem.proof.iter().enumerate() {
-        let watch = Watch::new(&trial, Subject::Proof(index), line, false, Schedule::All).unwrap().unwrap();
+        let monitor = Monitor::new(&trial, Subject::Proof(index), line, false, Schedule::All).unwrap().unwrap();
         let [pooled, listed] = [true, false].map(|alike| {
-            let (mut large, backend) = (f64::NAN, watch.backend::<Lanes>(0, 5, 0));
-            watch.each_draw(&mut Machine::new(&watch.tape), backend, (&state, alike), |sides, _| {
+            let (mut large, backend) = (f64::NAN, monitor.backend::<Lanes>(0, 5, 0));
+            monitor.each_draw(&mut Machine::new(&monitor.tape), backend, (&state, alike), |sides, _| {
                 large = sides.large.0[31]
             });
             large
         });
-        assert!(watch.pooled_cost() < watch.cost(), "the line has no outcomes to share");
+        assert!(monitor.pooled_cost() < monitor.cost(), "the line has no outcomes to share");
         assert!((pooled / listed - 1.0).abs() < 1e-12, "{pooled} against {listed}");
     }
 }
@@ -141,16 +137,16 @@ fn a_costly_line_counts_only_the_points_at_which_it_holds_and_looks_at_the_worst
         let trial = Trial::new(&setting, &[], 0).unwrap();
         let mut walker = Walker::new(&trial.base.plan, Lanes::new(&trial.chance, 0));
         walker.advance_to(5);
-        let schedule = Schedule::for_proof(super::ProofPoints::Budget, 1);
-        let watch = Watch::new(&trial, Subject::Proof(0), &theorem.proof[0].1, false, schedule).unwrap().unwrap();
+        let schedule = Schedule::for_proof(crate::simulate::ProofPoints::Budget, 1);
+        let monitor = Monitor::new(&trial, Subject::Proof(0), &theorem.proof[0].1, false, schedule).unwrap().unwrap();
         let mut holding = 0;
-        let backend = watch.backend::<Lanes>(0, 5, 0);
-        watch.each_draw(&mut Machine::new(&watch.tape), backend, (walker.state(), false), |sides, _| {
+        let backend = monitor.backend::<Lanes>(0, 5, 0);
+        monitor.each_draw(&mut Machine::new(&monitor.tape), backend, (walker.state(), false), |sides, _| {
             holding = sides.holds.0.iter().sum::<f64>() as u64
         });
-        let mut lookout = Lookout::<Lanes>::new(&watch, &trial, 0..32, 32);
-        lookout.visit(walker.state(), 5);
-        let Tally { points, suspects, .. } = lookout.tally;
+        let mut visits = Visits::<Lanes>::new(&monitor, &trial, 0..32, 32);
+        visits.visit(walker.state(), 5);
+        let Tally { points, suspects, .. } = visits.tally;
         assert!(runs.contains(&holding), "{line} holds in {holding} runs");
         assert_eq!([points == 32, suspects[0].is_none()], [holding == 32; 2], "{line}");
         assert!(points <= holding + 1 && (points > 1) == (holding > 0), "{line}: {points} points of {holding}");
@@ -213,6 +209,6 @@ fn replays_of_many_runs_share_one_budget() {
     let budget = 5.5 * trial.cost(9) * slowdown(replayer.precision);
     for (runs, fit) in [(6, false), (2, true), (4, false), (2, true), (2, false), (1, true), (1, false)] {
         assert_eq!(replayer.affords(runs, 9, budget), fit);
-        assert_eq!(replayer.batch(&vec![0; runs], 9, budget).unwrap().is_some(), fit);
+        assert_eq!(replayer.group(&vec![0; runs], 9, budget).unwrap().is_some(), fit);
     }
 }

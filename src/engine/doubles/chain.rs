@@ -11,7 +11,7 @@ use super::pack::MOST_PARTS;
 use super::reduce::{STRANDS, rooted, stranded};
 use super::{Pack, table};
 use crate::engine::tape::{Instruction, Slot, Tape};
-use crate::formula::{Matrix, Op, Signs};
+use crate::graph::{Matrix, Op, Signs};
 
 type Parts = [f64x8<Avx512>; MOST_PARTS];
 

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{Doubles, Pack};
 use crate::engine::tape::Slot;
-use crate::formula::Draw;
+use crate::graph::Draw;
 
 impl<C: Pack, const N: usize> Doubles<C, N> {
     #[inline(always)]
@@ -12,19 +12,19 @@ impl<C: Pack, const N: usize> Doubles<C, N> {
         let probability = cells[operand.at].lanes()[0];
         let result = &mut cells[to.cells()];
         match draw {
-            Draw::Pick(count) => result[0] = C::of(self.dice.pick(count)),
-            Draw::Coin => result[0] = C::of(self.dice.coin(probability)),
+            Draw::Pick(count) => result[0] = C::of(self.stream.pick(count)),
+            Draw::Coin => result[0] = C::of(self.stream.coin(probability)),
             Draw::Shuffle => {
-                result.iter_mut().zip(self.dice.shuffle(to.len)).for_each(|(cell, order)| *cell = C::of(order))
+                result.iter_mut().zip(self.stream.shuffle(to.len)).for_each(|(cell, order)| *cell = C::of(order))
             }
             Draw::Uniform => {
                 for cell in &mut *result {
-                    *cell = C::of(self.dice.uniform());
+                    *cell = C::of(self.stream.uniform());
                 }
             }
-            Draw::Normal => self.dice.normals(simd, result.iter_mut().map(C::lanes_mut)),
+            Draw::Normal => self.stream.normals(simd, result.iter_mut().map(C::lanes_mut)),
         }
-        if self.dice.outcomes.is_some() {
+        if self.stream.outcomes.is_some() {
             self.weigh(draw, &result[0], to.len, probability);
         }
     }

@@ -7,7 +7,7 @@ use super::Pack;
 use super::math::{self, Fused, greatest, least};
 use crate::engine::tape::Instruction;
 use crate::exact::{Binary, Unary};
-use crate::formula::{Op, Signs};
+use crate::graph::{Op, Signs};
 
 /// [`Pack::map`] with a closure that is inlined, and so is compiled for the vector width in use.
 macro_rules! each {

@@ -8,7 +8,7 @@ use fearless_simd::{Avx2, Avx512, f64x2, f64x4, f64x8, u32x16, u64x8};
 use super::Pack;
 use super::pack::MOST_PARTS;
 use crate::engine::tape::Slot;
-use crate::formula::Column;
+use crate::graph::Column;
 
 fearless_simd::kernel!(
     /// The entries that two parts of row numbers name. One permute fetches the low halves of all 16, and one the high.

@@ -18,14 +18,15 @@ mod table;
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
+use super::Backend;
 use super::machine::Until;
 use super::tape::{Instruction, Slot, Tape};
-use super::{Backend, Chance, Dice};
-use crate::formula::Op;
-pub(crate) use pack::{LANES, Pack, Row};
+use crate::graph::Op;
+use crate::random::{Chance, Stream};
+pub(crate) use pack::{LANES, LaneCell, Pack};
 
 /// A run in each lane.
-pub(crate) type Lanes = Doubles<Row, LANES>;
+pub(crate) type Lanes = Doubles<LaneCell, LANES>;
 /// One run, with the entries of its vectors in the lanes.
 pub(crate) type Solo = Doubles<f64, 1>;
 
@@ -33,7 +34,7 @@ pub(crate) type Solo = Doubles<f64, 1>;
 pub(crate) struct Doubles<C, const N: usize> {
     /// The widest vectors of this processor, unless a test chooses narrower ones.
     pub level: Level,
-    dice: Dice<N>,
+    stream: Stream<N>,
     weight: C,
     alike: bool,
 }
@@ -109,7 +110,7 @@ impl<C: Pack, const N: usize> Backend for Doubles<C, N> {
     type Progress = (Option<[u64; N]>, C, bool);
 
     fn new(chance: &Chance, first_run: usize) -> Self {
-        Self { level: Level::new(), dice: Dice::new(chance, first_run), weight: C::splat(1.0), alike: false }
+        Self { level: Level::new(), stream: Stream::new(chance, first_run), weight: C::splat(1.0), alike: false }
     }
 
     fn whole(value: u64) -> C {
@@ -150,11 +151,11 @@ impl<C: Pack, const N: usize> Backend for Doubles<C, N> {
             ),
         };
         let weight = std::mem::replace(&mut self.weight, C::of(weights));
-        (self.dice.outcomes.replace(outcomes), weight, std::mem::take(&mut self.alike))
+        (self.stream.outcomes.replace(outcomes), weight, std::mem::take(&mut self.alike))
     }
 
     fn resume(&mut self, progress: Self::Progress) {
-        (self.dice.outcomes, self.weight, self.alike) = progress;
+        (self.stream.outcomes, self.weight, self.alike) = progress;
     }
 
     fn weight(&self) -> &C {

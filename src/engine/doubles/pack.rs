@@ -20,9 +20,9 @@ pub(super) const fn holds_rows<S: Simd>() -> bool {
 /// One number of each of 32 runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub(crate) struct Row(pub [f64; LANES]);
+pub(crate) struct LaneCell(pub [f64; LANES]);
 
-/// One number of each run: a [`Row`], or a plain double where there is one run.
+/// One number of each run: a [`LaneCell`], or a plain double where there is one run.
 pub(crate) trait Pack: Copy {
     const RUNS: usize;
     /// The vectors of eight lanes that it takes. A plain double fills one with copies.
@@ -80,13 +80,13 @@ pub(crate) trait Pack: Copy {
     }
 }
 
-impl Row {
+impl LaneCell {
     pub const fn splat(value: f64) -> Self {
         Self([value; LANES])
     }
 }
 
-impl Pack for Row {
+impl Pack for LaneCell {
     const RUNS: usize = LANES;
 
     #[inline(always)]
@@ -153,7 +153,7 @@ impl Pack for Row {
 #[inline(always)]
 fn map_by_parts<S: Simd, const K: usize>(
     simd: S,
-    cells: &mut [Row],
+    cells: &mut [LaneCell],
     to: Slot,
     args: &[Slot],
     function: impl Fn([f64x8<S>; K]) -> f64x8<S>,

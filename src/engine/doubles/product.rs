@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::Pack;
 use super::math::Fused;
 use super::pack::{MOST_PARTS, holds_rows};
-use crate::formula::Matrix;
+use crate::graph::Matrix;
 
 #[inline(always)]
 pub(super) fn apply<S: Simd, C: Pack>(simd: S, matrix: &Matrix, transposed: bool, vector: &[C], result: &mut [C]) {

@@ -6,7 +6,7 @@ use fearless_simd::{f64x8, u64x8};
 use super::pack::MOST_PARTS;
 use super::{LANES, Pack};
 use crate::engine::tape::Slot;
-use crate::formula::Matrix;
+use crate::graph::Matrix;
 
 /// The row, counted from 0, that an index names.
 #[inline(always)]

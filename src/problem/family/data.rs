@@ -8,11 +8,11 @@ use rug::Rational;
 
 use super::loss::{LabelUse, Loss};
 use super::newton::Solution;
-use super::spectrum::{MAX_SIZE, Row, gram, greatest_eigenvalue, least_eigenvalue, squared_norm};
+use super::spectrum::{MAX_SIZE, SparseRow, gram, greatest_eigenvalue, least_eigenvalue, squared_norm};
 use super::{Examples, Family};
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, Unary, parse_count};
-use crate::formula::{Function, Graph, Matrix, Value};
+use crate::graph::{Function, Graph, Matrix, Value};
 use crate::problem::fact::{Fact, Level, PRECISION};
 use crate::spec::ProblemSpec;
 use crate::theorem::Property;
@@ -24,7 +24,7 @@ const DIGITS: u32 = 12;
 
 pub(super) struct Data {
     pub(super) loss: &'static Loss,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<SparseRow>,
     pub(super) labels: Vec<f64>,
     /// The rows again, a few at a time, with their labels.
     pub(super) tiles: Vec<(Arc<Matrix>, Value)>,
@@ -45,15 +45,15 @@ impl Data {
         let batch =
             spec.batch.as_ref().map(|text| parse_count(text, usize::MAX >> 1).map_err(|cause| text.error(cause)));
         let batch = batch.transpose()?.unwrap_or(1).min(rows.len());
-        let tile = |(rows, labels): (&[Row], &[f64])| {
+        let tile = |(rows, labels): (&[SparseRow], &[f64])| {
             (Arc::new(Matrix::of_rows(width, rows)), labels.iter().map(|&label| Real::from_f64(label)).collect())
         };
         // Each tile adds a whole vector to the gradient, so one of sparse rows holds several entries for each column.
         let stored: usize = rows.iter().map(Vec::len).sum();
         let height = TILE.max(8 * width * rows.len() / stored.max(1));
         let tiles = rows.chunks(height).zip(labels.chunks(height)).map(tile).collect();
-        let pad = |width, mut rows: Vec<Row>| {
-            rows.resize(rows.len().next_multiple_of(batch), Row::new());
+        let pad = |width, mut rows: Vec<SparseRow>| {
+            rows.resize(rows.len().next_multiple_of(batch), SparseRow::new());
             Arc::new(Matrix::of_rows(width, &rows))
         };
         let columns = [labels.iter().map(|&label| vec![(0, label)]).collect(), vec![vec![(0, 1.0)]; rows.len()]];
@@ -121,7 +121,7 @@ impl Data {
     }
 
     /// For each batch, `size` summed over its rows with their weight.
-    fn batch_sums(&self, size: impl Fn(&Row) -> f64) -> impl Iterator<Item = f64> {
+    fn batch_sums(&self, size: impl Fn(&SparseRow) -> f64) -> impl Iterator<Item = f64> {
         let weight = self.row_weight().to_f64();
         self.rows.chunks(self.batch).map(move |batch| weight * batch.iter().map(&size).sum::<f64>())
     }
@@ -203,7 +203,7 @@ impl Family for Data {
     fn fact(&self, property: Property, _: Option<&Rational>) -> Fact {
         let Loss { steepest, curvature, convex, labels, .. } = self.loss;
         let (steep, curved) = ("the gradient is unbounded", "the curvature is unbounded");
-        let norm = |row: &Row| squared_norm(row).sqrt();
+        let norm = |row: &SparseRow| squared_norm(row).sqrt();
         match property {
             Property::Smooth => self.bounded(*curvature, curved, || self.greatest()),
             Property::ComponentsSmooth => self.bounded(*curvature, curved, || {

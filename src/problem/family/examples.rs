@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::loss::{LOSSES, LabelUse, Loss};
-use super::spectrum::Row;
+use super::spectrum::SparseRow;
 use crate::data::{Dataset, Decimal, Dialect, Roles};
 use crate::error::Result;
 use crate::problem::read::{self, MAX_DIMENSION};
@@ -15,7 +15,7 @@ const MAX_DENSE: usize = 100_000_000;
 pub(crate) struct Examples {
     pub loss: &'static Loss,
     /// Already multiplied by their labels, where the loss uses signs.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SparseRow>,
     pub labels: Vec<f64>,
     /// Where in the file the labels are.
     pub label_place: String,

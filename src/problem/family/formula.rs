@@ -5,7 +5,7 @@ use rug::Rational;
 use super::{Declared, Family, reals};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{Function, Graph, Value};
+use crate::graph::{Function, Graph, Value};
 use crate::problem::fact::Fact;
 use crate::problem::read;
 use crate::spec::ProblemSpec;

@@ -15,7 +15,7 @@ use rug::Rational;
 use super::{Family, matrix_of, reals};
 use crate::error::Result;
 use crate::exact::{Binary, Precision, Real, read_number};
-use crate::formula::{Function, Graph, Matrix, Op, Value};
+use crate::graph::{Function, Graph, Matrix, Op, Value};
 use crate::problem::fact::{Fact, PRECISION};
 use crate::problem::linear::{difference, dot};
 use crate::problem::read;

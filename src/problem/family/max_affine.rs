@@ -7,7 +7,7 @@ use rug::Rational;
 use super::{Family, largest, matrix_of, reals};
 use crate::error::Result;
 use crate::exact::{Binary, Precision, Real};
-use crate::formula::{Graph, Matrix, Op, Value};
+use crate::graph::{Graph, Matrix, Op, Value};
 use crate::problem::fact::{Fact, PRECISION};
 use crate::problem::linear::{dot, hull_contains_zero};
 use crate::problem::read;

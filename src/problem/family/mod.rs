@@ -24,7 +24,7 @@ pub(crate) use shape::SHAPES;
 use super::fact::Fact;
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Matrix, Value};
+use crate::graph::{Graph, Matrix, Value};
 use crate::spec::{ProblemSpec, Text};
 use crate::theorem::Property;
 

@@ -11,7 +11,7 @@ use super::Family;
 use super::data::Data;
 use super::spectrum::{MAX_SIZE, gram, least_eigenvalue, squared_norm};
 use crate::exact::{Precision, Real};
-use crate::formula::{Function, Graph, Value};
+use crate::graph::{Function, Graph, Value};
 
 const MAX_STEPS: usize = 100;
 

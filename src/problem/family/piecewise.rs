@@ -5,7 +5,7 @@ use rug::Rational;
 use super::{Family, largest};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Value};
+use crate::graph::{Graph, Value};
 use crate::problem::fact::Fact;
 use crate::problem::read;
 use crate::spec::{Numbers, ProblemSpec};

@@ -8,7 +8,7 @@ use super::separable::{alignment, balance};
 use super::{Family, matrix_of, reals};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Matrix, Value};
+use crate::graph::{Graph, Matrix, Value};
 use crate::problem::fact::{Fact, Level, PRECISION};
 use crate::problem::linear::{Square, difference, dot, mean_row};
 use crate::problem::read;

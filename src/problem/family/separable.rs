@@ -8,7 +8,7 @@ use super::shape::{Bottom, Convexity, SHAPES, Shape};
 use super::{Family, largest, matrix_of, reals};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{Function, Graph, Matrix, Value};
+use crate::graph::{Function, Graph, Matrix, Value};
 use crate::problem::fact::{Fact, Level, PRECISION};
 use crate::problem::linear::{difference, dot, mean_row};
 use crate::problem::read;

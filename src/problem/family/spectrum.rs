@@ -6,17 +6,17 @@
 
 use nalgebra::DMatrix;
 
-pub(super) type Row = Vec<(u32, f64)>;
+pub(super) type SparseRow = Vec<(u32, f64)>;
 
 /// The largest matrix whose eigenvalues are worked out.
 pub(super) const MAX_SIZE: usize = 3000;
 
-pub(super) fn squared_norm(row: &Row) -> f64 {
+pub(super) fn squared_norm(row: &SparseRow) -> f64 {
     row.iter().map(|(_, value)| value * value).sum()
 }
 
 /// `sum_r weights[r] * row_r row_r'`, summed in a fixed order so that it is the same on every machine.
-pub(super) fn gram(rows: &[Row], width: usize, weight: impl Fn(usize) -> f64) -> DMatrix<f64> {
+pub(super) fn gram(rows: &[SparseRow], width: usize, weight: impl Fn(usize) -> f64) -> DMatrix<f64> {
     let mut gram = DMatrix::zeros(width, width);
     for (index, row) in rows.iter().enumerate() {
         let weight = weight(index);
@@ -44,7 +44,7 @@ pub(super) fn least_eigenvalue(gram: &DMatrix<f64>, terms: usize) -> Option<f64>
 }
 
 /// A number above the greatest eigenvalue of `A'A`, for the matrix with these rows.
-pub(super) fn greatest_eigenvalue(rows: &[Row], width: usize) -> Option<f64> {
+pub(super) fn greatest_eigenvalue(rows: &[SparseRow], width: usize) -> Option<f64> {
     if rows.len().min(width) > MAX_SIZE || rows.len() == 1 {
         let trace: f64 = rows.iter().map(squared_norm).sum();
         return Some(trace * (1.0 + (rows.len() + width + 2) as f64 * f64::EPSILON));
@@ -53,7 +53,7 @@ pub(super) fn greatest_eigenvalue(rows: &[Row], width: usize) -> Option<f64> {
         return certified_least(&gram(rows, width, |_| 1.0), -1.0, rows.len()).map(|least| -least);
     }
     // AA' has the same greatest eigenvalue, and is smaller.
-    let mut columns = vec![Row::new(); width];
+    let mut columns = vec![SparseRow::new(); width];
     for (row, index) in rows.iter().zip(0..) {
         row.iter().for_each(|&(column, value)| columns[column as usize].push((index, value)));
     }

@@ -1,7 +1,7 @@
 //! The class of functions that a theorem's assumptions describe, where interpolation inequalities are known for it.
 
 use crate::formula::Builtin;
-use crate::refute::Quest;
+use crate::refute::Search;
 use crate::theorem::Property;
 
 /// The symbols that play each part. With one component and no noise, the other constants are 0 or 1.
@@ -19,8 +19,8 @@ pub(crate) struct Class {
 }
 
 impl Class {
-    pub(in crate::refute) fn of(quest: &Quest<'_>) -> Option<Self> {
-        let (theorem, mut class) = (quest.theorem, Self::default());
+    pub(in crate::refute) fn of(search: &Search<'_>) -> Option<Self> {
+        let (theorem, mut class) = (search.theorem, Self::default());
         for assumption in theorem.assumptions() {
             let symbol = assumption.constants.first().and_then(|constant| theorem.symbol(constant.name));
             match assumption.property {
@@ -57,7 +57,7 @@ impl Class {
             .into_iter()
             .any(|builtin| uses.has(builtin));
         let is_empty = class.steepness.is_some() && !class.modulus.is_empty();
-        (!differentiates_twice && !is_empty && quest.fixed_constant("m").is_none_or(|count| count == 1.0))
+        (!differentiates_twice && !is_empty && search.fixed_constant("m").is_none_or(|count| count == 1.0))
             .then_some(class)
     }
 }

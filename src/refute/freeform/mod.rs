@@ -10,8 +10,8 @@ mod unknowns;
 
 pub(super) use class::Class;
 
-use super::{Harvest, Quest};
-use crate::verify::{Random, Target};
+use super::{EpisodeResult, Search, Target};
+use crate::random::Random;
 use program::{Layout, Program};
 use solver::Solver;
 
@@ -20,7 +20,7 @@ const MAX_STEPS: u64 = 40;
 /// Every inequality is kept by these margins in turn. A wide one allows short decimals, and a narrow one loses little.
 const MARGINS: [f64; 4] = [3e-3, 1e-4, 2e-6, 5e-8];
 
-impl Quest<'_> {
+impl Search<'_> {
     /// One start of the free-form search, on an instance no larger than this.
     pub(super) fn free_form(
         &self,
@@ -28,27 +28,27 @@ impl Quest<'_> {
         target: Target,
         (most_width, most_steps): (usize, u64),
         random: &mut Random,
-    ) -> Harvest {
+    ) -> EpisodeResult {
         let steps = self.fixed_steps().unwrap_or_else(|| random.choose(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 12]));
         let roomy = (steps as usize + 2).min(10);
         let dimension =
             self.fixed_dimension().unwrap_or_else(|| random.choose(&[1, 1, 2, 2, 3, 4, roomy, roomy]).min(roomy));
-        let mut harvest = Harvest { trials: 1.0, ..Harvest::default() };
+        let mut result = EpisodeResult { trials: 1.0, ..EpisodeResult::default() };
         let layout =
             Layout { target, steps, dimension, defaults: random.one_in(2), seed: random.below(usize::MAX) as u64 };
         let fits = steps <= most_steps.min(MAX_STEPS) && dimension <= most_width;
-        let Some(program) = fits.then(|| Program::new(self, class, &layout)).flatten() else { return harvest };
+        let Some(program) = fits.then(|| Program::new(self, class, &layout)).flatten() else { return result };
         let mut solver = Solver::new(&program, random);
         for margin in MARGINS {
             let reached = solver.solve(margin, &|| self.should_stop());
-            let scored = self.scored(program.instance(self, solver.point()), &self.survey(target, steps + 1));
+            let scored = self.scored(program.instance(self, solver.point()), &self.scoring(target, steps + 1));
             let breaks = scored.as_ref().is_some_and(super::Scored::breaks);
-            scored.into_iter().for_each(|scored| harvest.offer(scored));
+            scored.into_iter().for_each(|scored| result.offer(scored));
             if breaks || !reached || self.should_stop() {
                 break;
             }
         }
-        harvest.trials += solver.trials;
-        harvest
+        result.trials += solver.trials;
+        result
     }
 }

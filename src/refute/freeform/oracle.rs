@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use crate::exact::Real;
-use crate::formula::{Graph, Objective, Value};
+use crate::graph::{Graph, Objective, Value};
 
 #[derive(Clone, Debug)]
 pub(super) struct Query {

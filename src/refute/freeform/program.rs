@@ -6,13 +6,13 @@ use std::sync::Mutex;
 use super::Class;
 use super::oracle::{Ledger, Oracle, Query};
 use super::unknowns::{Values, formula, interpolation};
-use crate::engine::{Backend, Chance, Lanes, Machine, Row, Tape};
+use crate::engine::{Backend, LaneCell, Lanes, Machine, Tape};
 use crate::exact::{Binary, Precision, Real};
-use crate::formula::{Graph, Lowering, Objective, Value};
-use crate::refute::Quest;
+use crate::graph::{Graph, Lowering, Objective, Value};
+use crate::random::{Chance, Random};
 use crate::refute::instance::{Instance, Item};
+use crate::refute::{Search, Target};
 use crate::theorem::{Domain, Reduction};
-use crate::verify::{Random, Target};
 
 /// The discrete choices of one start.
 pub(super) struct Layout {
@@ -47,11 +47,11 @@ pub(super) struct Program {
 /// The larger side of the target, and the values whose least is its smaller side.
 fn sides(
     lowering: &mut Lowering<'_>,
-    quest: &Quest<'_>,
+    search: &Search<'_>,
     layout: &Layout,
     constraints: &mut Vec<Value>,
 ) -> Option<(Value, Vec<Value>)> {
-    let (theorem, claim) = (quest.theorem, &quest.theorem.claim);
+    let (theorem, claim) = (search.theorem, &search.theorem.claim);
     let (mut first, mut last, mut reduction) = (0, 0, Reduction::At);
     if let Some(over) = &claim.over {
         let step = |lowering: &mut Lowering<'_>, term| {
@@ -107,11 +107,11 @@ fn sides(
 
 impl Program {
     /// None if the method is random or the layout breaks a condition.
-    pub fn new(quest: &Quest<'_>, class: &Class, layout: &Layout) -> Option<Self> {
+    pub fn new(search: &Search<'_>, class: &Class, layout: &Layout) -> Option<Self> {
         let mut repeats = Vec::new();
         // Two formulas for one point would need the same answer, which no margin allows. They show at a random point.
         loop {
-            let (program, oracle) = Self::write(quest, class, layout, repeats.clone())?;
+            let (program, oracle) = Self::write(search, class, layout, repeats.clone())?;
             let mut random = Random::new(layout.seed, 1);
             let outputs =
                 program.evaluate(&(0..program.tape.input_cells).map(|_| 0.3 * random.bell()).collect::<Vec<_>>());
@@ -132,13 +132,13 @@ impl Program {
     }
 
     fn write(
-        quest: &Quest<'_>,
+        search: &Search<'_>,
         class: &Class,
         layout: &Layout,
         repeats: Vec<(usize, usize)>,
     ) -> Option<(Self, Oracle)> {
-        let (theorem, mut graph, mut ledger) = (quest.theorem, Graph::new(Precision::BASE), Ledger::default());
-        let values = Values::choose(quest, class, layout, &mut graph, &mut ledger);
+        let (theorem, mut graph, mut ledger) = (search.theorem, Graph::new(Precision::BASE), Ledger::default());
+        let values = Values::choose(search, class, layout, &mut graph, &mut ledger);
         let (length, height, needs_problem) = (values.length, values.height, theorem.needs_problem());
         let start = if needs_problem {
             ledger.unknown(&mut graph, layout.dimension, length)
@@ -154,7 +154,7 @@ impl Program {
             Lowering::new(&mut graph, &theorem.program, values.all.clone(), needs_problem.then_some(&oracle as _));
         (lowering.dimension, lowering.single_draw, lowering.unrolls) = (Some(layout.dimension), true, true);
         let mut constraints = Vec::new();
-        for condition in quest.conditions() {
+        for condition in search.conditions() {
             let sides = lowering.sides(condition).ok()?;
             match sides.holds.number().and_then(Real::truth) {
                 Some(holds) => holds.then_some(())?,
@@ -169,7 +169,7 @@ impl Program {
                 }
             }
         }
-        let (large, smalls) = sides(&mut lowering, quest, layout, &mut constraints)?;
+        let (large, smalls) = sides(&mut lowering, search, layout, &mut constraints)?;
         let given = |group: &[usize]| group.first().and_then(|&symbol| values.all[symbol].clone());
         let most = given(&class.smoothness);
         let negated = most.as_ref().filter(|_| !class.convex).map(|most| graph.sub(&Value::whole(0), most));
@@ -188,7 +188,7 @@ impl Program {
         };
         let (smalls, constraints, curvature, start) =
             (append(smalls), append(constraints), append(curvature), append(vec![oracle.start.clone()]).start);
-        let is_stated = |symbol: usize| !quest.is_fixed(symbol) && !theorem.symbols[symbol].domain.is_whole();
+        let is_stated = |symbol: usize| !search.is_fixed(symbol) && !theorem.symbols[symbol].domain.is_whole();
         let stated = values
             .all
             .iter()
@@ -228,23 +228,23 @@ impl Program {
     pub fn evaluate(&self, unknowns: &[f64]) -> Vec<Vec<f64>> {
         let mut machine = Machine::new(&self.tape);
         machine.evaluate(
-            &unknowns.iter().map(|&value| Row::splat(value)).collect::<Vec<_>>(),
+            &unknowns.iter().map(|&value| LaneCell::splat(value)).collect::<Vec<_>>(),
             &mut Lanes::new(&Chance::Listed, 0),
         );
         (0..self.tape.outputs.len()).map(|output| machine.output(output).iter().map(|row| row.0[0]).collect()).collect()
     }
 
-    pub fn instance(&self, quest: &Quest<'_>, unknowns: &[f64]) -> Instance {
-        let (outputs, class, mut instance) = (self.evaluate(unknowns), &self.class, quest.blank(self.target));
+    pub fn instance(&self, search: &Search<'_>, unknowns: &[f64]) -> Instance {
+        let (outputs, class, mut instance) = (self.evaluate(unknowns), &self.class, search.blank(self.target));
         for &(symbol, output) in &self.symbols {
-            let is_vector = quest.theorem.symbols[symbol].domain == Domain::Vector;
+            let is_vector = search.theorem.symbols[symbol].domain == Domain::Vector;
             instance.set(
                 symbol,
                 if is_vector { Item::list(outputs[output].clone()) } else { Item::number(outputs[output][0]) },
             );
         }
         self.counts.iter().for_each(|&(symbol, count)| instance.set(symbol, Item::number(count as f64)));
-        if !quest.theorem.needs_problem() {
+        if !search.theorem.needs_problem() {
             return instance;
         }
         // The range of the curvature must be the very numbers that the method uses.

@@ -7,8 +7,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::program::Program;
-use crate::engine::{Backend, Chance, LANES, Lanes, Machine, Row};
-use crate::verify::Random;
+use crate::engine::{Backend, LANES, LaneCell, Lanes, Machine};
+use crate::random::{Chance, Random};
 
 /// `t` is not raised past this, where the target is clearly broken.
 const ENOUGH: f64 = 0.7;
@@ -87,23 +87,24 @@ impl<'a> Solver<'a> {
     }
 
     /// Each constraint at 32 points, which `entry` gives by unknown and lane.
-    fn constraints(&mut self, entry: impl Fn(usize, usize) -> f64) -> Vec<Row> {
-        let mut inputs: Vec<Row> =
-            (0..self.point.len()).map(|unknown| Row(std::array::from_fn(|lane| entry(unknown, lane)))).collect();
-        let level = inputs.pop().unwrap_or(Row::splat(0.0));
+    fn constraints(&mut self, entry: impl Fn(usize, usize) -> f64) -> Vec<LaneCell> {
+        let mut inputs: Vec<LaneCell> =
+            (0..self.point.len()).map(|unknown| LaneCell(std::array::from_fn(|lane| entry(unknown, lane)))).collect();
+        let level = inputs.pop().unwrap_or(LaneCell::splat(0.0));
         let large = self.machine.evaluate(&inputs, &mut self.lanes)[0];
         self.trials += (self.program.tape.cost() * 8.0 + self.multipliers.len() as f64 * 100.0) / WORK_PER_TRIAL;
         let reach = |small: f64, large: f64| {
             self.size.map_or_else(|| libm::log(small) - libm::log(large), |size| (small - large) / size)
         };
-        let below = |small: Row| Row(std::array::from_fn(|lane| level.0[lane] - reach(small.0[lane], large.0[lane])));
+        let below =
+            |small: LaneCell| LaneCell(std::array::from_fn(|lane| level.0[lane] - reach(small.0[lane], large.0[lane])));
         let goals = self.program.smalls.clone().map(|output| below(self.machine.output(output)[0]));
         let kept = self
             .program
             .constraints
             .clone()
-            .map(|output| Row(self.machine.output(output)[0].0.map(|value| value + self.margin)));
-        [Row(level.0.map(|level| level - ENOUGH))].into_iter().chain(goals).chain(kept).collect()
+            .map(|output| LaneCell(self.machine.output(output)[0].0.map(|value| value + self.margin)));
+        [LaneCell(level.0.map(|level| level - ENOUGH))].into_iter().chain(goals).chain(kept).collect()
     }
 
     /// The constraints here, and their gradients as columns.
@@ -115,7 +116,7 @@ impl<'a> Solver<'a> {
             let rows = self.constraints(|unknown, lane| {
                 point[unknown] + if lane < LANES - 1 && unknown == first + lane { DIFFERENCE } else { 0.0 }
             });
-            for (constraint, Row(row)) in rows.iter().enumerate() {
+            for (constraint, LaneCell(row)) in rows.iter().enumerate() {
                 values[constraint] = row[LANES - 1];
                 for lane in 0..(LANES - 1).min(point.len() - first) {
                     // A jump, as of a sign, has no useful slope.
@@ -138,7 +139,7 @@ impl<'a> Solver<'a> {
             std::array::from_fn(|lane| if lane == 0 { 0.0 } else { longest * 0.707f64.powi(lane as i32 - 1) });
         let rows = self.constraints(|unknown, lane| point[unknown] + lengths[lane] * direction[unknown]);
         let mut merits = lengths.map(|length| -length * direction[point.len() - 1]);
-        for (Row(row), multiplier) in rows.iter().zip(&self.multipliers) {
+        for (LaneCell(row), multiplier) in rows.iter().zip(&self.multipliers) {
             for (merit, value) in merits.iter_mut().zip(row) {
                 let shifted = multiplier + self.penalty * value;
                 *merit += if shifted <= 0.0 { 0.0 } else { shifted * shifted / (2.0 * self.penalty) };

@@ -4,10 +4,10 @@ use super::Class;
 use super::oracle::{Ledger, Oracle, Query};
 use super::program::Layout;
 use crate::exact::Real;
-use crate::formula::{Function, Graph, Value};
-use crate::refute::Quest;
+use crate::graph::{Function, Graph, Value};
+use crate::random::Random;
+use crate::refute::Search;
 use crate::theorem::Domain;
-use crate::verify::Random;
 
 /// The symbols' values while a program is written.
 pub(super) struct Values {
@@ -24,10 +24,10 @@ pub(super) fn formula(graph: &mut Graph, text: &str, arguments: &[(&str, &Value)
 
 impl Values {
     /// Fixes one constant that scales values and one that scales lengths, unless the user has, and frees the rest.
-    pub fn choose(quest: &Quest<'_>, class: &Class, layout: &Layout, graph: &mut Graph, ledger: &mut Ledger) -> Self {
-        let (theorem, mut random) = (quest.theorem, Random::new(layout.seed, 0));
+    pub fn choose(search: &Search<'_>, class: &Class, layout: &Layout, graph: &mut Graph, ledger: &mut Ledger) -> Self {
+        let (theorem, mut random) = (search.theorem, Random::new(layout.seed, 0));
         let mut all: Vec<Option<Value>> = vec![None; theorem.symbols.len()];
-        quest.fixed.iter().for_each(|(symbol, value)| all[*symbol] = Some(value.iter().collect()));
+        search.fixed.iter().for_each(|(symbol, value)| all[*symbol] = Some(value.iter().collect()));
         let mut pin = |symbol: Option<usize>| {
             let free = Real::from_f64(random.choose(&[1.0, 1.0, 1.0, 0.125, 8.0])).into();
             Some(all[symbol?].get_or_insert(free).number()?.to_f64())

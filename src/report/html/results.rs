@@ -6,6 +6,7 @@ use super::mathml::inline;
 use super::problem::problem;
 use super::statement::{statement, symbol, values};
 use super::{Gloss, Provenance, cell, number, overview, page, table, text};
+use crate::analysis::CheckRow;
 use crate::bounds::{Condition, Tuning};
 use crate::error::Result;
 use crate::exact::{Real, Side};
@@ -15,7 +16,7 @@ use crate::report::verify::{measured_with_interval, remarks, sentence, tally, ve
 use crate::report::{ComputeRow, Figure, Overview, RefuteRow, typeset};
 use crate::spec::ProblemSpec;
 use crate::theorem::{Theorem, Verdict};
-use crate::verify::{LineReport, Outcome, Row};
+use crate::verify::{LineReport, Outcome};
 
 const VIOLATED: Gloss = (
     "violated",
@@ -119,7 +120,7 @@ fn numbers(outcome: &Outcome) -> Vec<Markup> {
     ]
 }
 
-fn check((Row { job, outcome }, index): (&Row<'_>, usize)) -> Result<Markup> {
+fn check((CheckRow { job, outcome }, index): (&CheckRow<'_>, usize)) -> Result<Markup> {
     Ok(html! {
         h4 #{ "check-" (index) } { (text(&outcome.check)) ": " (verdict(outcome)) }
         p { (text(&sentence(&outcome.reason))) " " (text(&remarks(outcome).join(" "))) }
@@ -128,7 +129,7 @@ fn check((Row { job, outcome }, index): (&Row<'_>, usize)) -> Result<Markup> {
             (table(&["measured", "bound", "ratio", if job.theorem.is_lemma() { "samples" } else { "runs" }], [numbers(outcome)]))
         }
         (values(&outcome.bindings, outcome.tuning.as_ref(), 6))
-        (conditions(job.theorem, &outcome.conditions, outcome.tuning.as_ref())?)
+        (conditions(&job.theorem, &outcome.conditions, outcome.tuning.as_ref())?)
         (lines("assumption", &outcome.assumptions))
         (lines("line of the proof", &outcome.proof))
     })
@@ -136,13 +137,13 @@ fn check((Row { job, outcome }, index): (&Row<'_>, usize)) -> Result<Markup> {
 
 /// `changes` are those from a baseline, if there was one.
 pub(crate) fn verify_report(
-    rows: &[Row<'_>],
+    rows: &[CheckRow<'_>],
     (summary, changes): (&Overview<'_>, Option<&[String]>),
     figure: &Figure<'_>,
     provenance: &Provenance,
 ) -> Result<String> {
-    let numbered: Vec<(&Row<'_>, usize)> = rows.iter().zip(1..).collect();
-    let line = |&(Row { outcome, .. }, index): &(&Row<'_>, usize)| {
+    let numbered: Vec<(&CheckRow<'_>, usize)> = rows.iter().zip(1..).collect();
+    let line = |&(CheckRow { outcome, .. }, index): &(&CheckRow<'_>, usize)| {
         let link = html! { a href={ "#check-" (index) } { (text(&outcome.check)) } };
         [vec![cell(text(&outcome.theorem)), cell(link), cell(verdict(outcome))], numbers(outcome)].concat()
     };
@@ -155,13 +156,13 @@ pub(crate) fn verify_report(
             ul { @for change in changes { li { (text(change)) } } }
         }
         (overview(summary))
-        @for own in numbered.chunk_by(|a, b| std::ptr::eq(a.0.job.theorem, b.0.job.theorem)) {
-            (chapter(own[0].0.job.theorem, figure, own.iter().copied().map(check))?)
+        @for own in numbered.chunk_by(|a, b| std::ptr::eq(&*a.0.job.theorem, &*b.0.job.theorem)) {
+            (chapter(&own[0].0.job.theorem, figure, own.iter().copied().map(check))?)
         }
     };
     let lead = "Each check takes a concrete problem, derives the theorem's constants from it, audits the assumptions, \
                 runs the method, and compares the result with the bound. A check can refute a theorem, but never prove it.";
-    Ok(page(&title("Checks of", rows.iter().map(|row| row.job.theorem)), lead, &body, &VERDICTS, provenance))
+    Ok(page(&title("Checks of", rows.iter().map(|row| &*row.job.theorem)), lead, &body, &VERDICTS, provenance))
 }
 
 pub(crate) fn compute_report(

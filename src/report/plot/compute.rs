@@ -7,7 +7,7 @@ use rug::Rational;
 use super::{Figure, MOST_PANELS, Marker, Panel, Shape, profile};
 use crate::bounds::{Binding, Origin, Setting};
 use crate::exact::{DIGITS, Real, Side};
-use crate::formula::Objective;
+use crate::graph::Objective;
 use crate::report::ComputeRow;
 use crate::report::number::{readable, value_of};
 use crate::theorem::Domain;

@@ -2,14 +2,15 @@
 
 use super::axis::Coordinate;
 use super::{Figure, MOST_PANELS, Marker, Panel, Point, Shape};
+use crate::analysis::{CheckRow, Moment};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::formula::{Graph, Objective};
+use crate::graph::{Graph, Objective};
 use crate::problem::Problem;
 use crate::refute::Judged;
 use crate::report::RefuteRow;
 use crate::theorem::{Domain, Holds};
-use crate::verify::{Job, Moment, Row};
+use crate::verify::Job;
 
 /// The points at which a function is evaluated for its curve.
 const POINTS: usize = 240;
@@ -113,8 +114,8 @@ fn panels(row: &RefuteRow<'_>, judged: &Judged) -> Result<Vec<Panel>> {
     let problem = check.problem.as_ref().map(Problem::new).transpose()?;
     if row.theorem.is_lemma() {
         problem.iter().for_each(|problem| function.arguments(problem, judged));
-        let job = Job::new(&judged.theorem, check.clone());
-        sides.lemma(Row { job: &job, outcome: &judged.outcome }, row.line_name().map(|_| 0))?;
+        let job = Job::new(judged.theorem.clone(), check.clone());
+        sides.lemma(CheckRow { job: &job, outcome: &judged.outcome }, row.line_name().map(|_| 0))?;
     } else {
         let trace = judged.trace()?;
         problem.iter().for_each(|problem| function.iterates(problem, &trace));

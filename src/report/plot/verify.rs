@@ -4,27 +4,29 @@ use rayon::prelude::*;
 
 use super::axis::Coordinate;
 use super::{Figure, MOST_PANELS, Marker, Panel, Point, Shape, or_gap, profile};
+use crate::analysis::{CheckRow, Series};
 use crate::error::Result;
 use crate::exact::Real;
 use crate::report::statement::{claim, reduced, squeezed};
 use crate::report::verify::{sentence, verdict_in_words};
+use crate::simulate::Options;
 use crate::theorem::{Domain, Holds, Theorem, Verdict};
-use crate::verify::{Job, Options, Row, Series};
+use crate::verify::Job;
 
 const BAND: &str = "middle 90% of runs";
 
 /// The symbol to draw along: the length if that is swept, else the step, else the last one that is.
-fn abscissa(job: &Job<'_>) -> Option<usize> {
+fn abscissa(job: &Job) -> Option<usize> {
     let wanted = [job.theorem.length(), job.theorem.tune, job.swept.last().map(|(symbol, _)| *symbol)];
     wanted.into_iter().flatten().find(|&symbol| job.sweeps(symbol) && !job.theorem.is_lemma())
 }
 
 /// A panel for each check. `options` are those of the rows, for the further runs that the curves need.
-pub(crate) fn verify_figure<'a>(rows: &[Row<'a>], options: &Options<'_>) -> Figure<'a> {
+pub(crate) fn verify_figure<'a>(rows: &[CheckRow<'a>], options: &Options<'_>) -> Figure<'a> {
     let all = Series::of(rows, abscissa);
     let panel = |series: &Series<'a>| {
         let first = series.rows[0];
-        let theorem = first.job.theorem;
+        let theorem = &*first.job.theorem;
         let mut panel = Panel { title: format!("{}: {}", theorem.id(), series.name), ..Panel::default() };
         let drawn = match (series.along, theorem.length()) {
             (Some(symbol), _) => {
@@ -65,13 +67,13 @@ fn statistic(theorem: &Theorem, is_random: bool) -> &'static str {
 
 impl Panel {
     /// Rows along a symbol, each a point that is true for its own value of that symbol.
-    fn along(&mut self, rows: &[Row<'_>], place: impl Fn(&Row<'_>) -> Coordinate) {
-        let (theorem, counts_steps) = (rows[0].job.theorem, rows[0].job.theorem.counts_steps());
-        let points = |height: &dyn Fn(&Row<'_>) -> Option<Real>| -> Vec<Point> {
+    fn along(&mut self, rows: &[CheckRow<'_>], place: impl Fn(&CheckRow<'_>) -> Coordinate) {
+        let (theorem, counts_steps) = (&*rows[0].job.theorem, rows[0].job.theorem.counts_steps());
+        let points = |height: &dyn Fn(&CheckRow<'_>) -> Option<Real>| -> Vec<Point> {
             rows.iter().map(|row| (place(row), or_gap(height(row).as_ref()))).collect()
         };
-        let band = |row: &Row<'_>| {
-            let (low, high) = row.outcome.claim.closeup.as_ref()?.band.as_ref()?;
+        let band = |row: &CheckRow<'_>| {
+            let (low, high) = row.outcome.claim.detail.as_ref()?.band.as_ref()?;
             Some((place(row), [low.into(), high.into()]))
         };
         let judged = |verdict| points(&|row| row.result().filter(|_| row.outcome.claim.verdict == verdict).cloned());
@@ -88,18 +90,19 @@ impl Panel {
         self.logs = [true; 2];
         self.notes.push(format!("Measure: {}.", reduced(theorem)));
 
-        let is_lost = |row: &&Row<'_>| row.outcome.claim.runs > 0 && row.result().is_none_or(|own| !own.is_bounded());
+        let is_lost =
+            |row: &&CheckRow<'_>| row.outcome.claim.runs > 0 && row.result().is_none_or(|own| !own.is_bounded());
         if let lost @ 1.. = rows.iter().filter(is_lost).count() {
             let fate = if counts_steps { "never met the bound" } else { "overflowed" };
             self.notes.push(format!("Not drawn: {lost} of {} points, where runs {fate}.", rows.len()));
         }
-        if let Some(count) = rows.iter().filter_map(|row| row.outcome.claim.closeup.as_ref()?.stand_ins).min() {
+        if let Some(count) = rows.iter().filter_map(|row| row.outcome.claim.detail.as_ref()?.stand_ins).min() {
             self.notes.push(format!("Where doubles lose the runs, {count} precise replays stand for them."));
         }
     }
 
-    fn sweep(&mut self, rows: &[Row<'_>], symbol: usize) {
-        let theorem = rows[0].job.theorem;
+    fn sweep(&mut self, rows: &[CheckRow<'_>], symbol: usize) {
+        let theorem = &*rows[0].job.theorem;
         let is_defined = theorem.length() == Some(symbol) && theorem.defined_steps().is_some();
         self.labels[0] = if is_defined { "T" } else { &theorem.symbols[symbol].name }.to_owned();
         self.along(rows, |row| or_gap(row.place(symbol).as_ref()));
@@ -117,7 +120,7 @@ impl Panel {
     }
 
     /// One row, and the same check at shorter lengths.
-    fn lengths(&mut self, row: Row<'_>, length: Option<usize>, options: &Options<'_>) {
+    fn lengths(&mut self, row: CheckRow<'_>, length: Option<usize>, options: &Options<'_>) {
         let Some(symbol) = length else {
             let last = row.job.theorem.claim.over.as_ref().map(|over| over.last.source()).unwrap_or_default();
             self.labels[0] = format!("one length only: k up to {last}");
@@ -125,14 +128,14 @@ impl Panel {
             return;
         };
         let (jobs, outcomes) = row.shortened(symbol, options);
-        let rows = [Row::zip(&jobs, &outcomes), vec![row]].concat();
+        let rows = [CheckRow::zip(&jobs, &outcomes), vec![row]].concat();
         self.sweep(&rows, symbol);
         self.notes.push("Each T is run afresh. The verdict is on the last.".to_owned());
     }
 
     /// A step-count theorem: the least measure so far, until it meets the bound.
-    fn course(&mut self, row: Row<'_>) -> Result<()> {
-        let (theorem, claim, stages) = (row.job.theorem, &row.outcome.claim, row.course()?);
+    fn course(&mut self, row: CheckRow<'_>) -> Result<()> {
+        let (theorem, claim, stages) = (&*row.job.theorem, &row.outcome.claim, row.course()?);
         let worst: Vec<Point> = stages.iter().map(|stage| (stage.steps.into(), stage.levels[2].into())).collect();
         let promised = row.promise().map(Coordinate::from);
         if let Some(bound) = claim.bound.as_ref().filter(|_| promised.is_some()) {
@@ -155,8 +158,8 @@ impl Panel {
     }
 
     /// Both sides of a lemma, or of a line of its proof, around the row's values.
-    pub(super) fn lemma(&mut self, row: Row<'_>, line: Option<usize>) -> Result<()> {
-        let theorem = row.job.theorem;
+    pub(super) fn lemma(&mut self, row: CheckRow<'_>, line: Option<usize>) -> Result<()> {
+        let theorem = &*row.job.theorem;
         let Some(section) = row.section(line)? else {
             self.notes.push("It has no parameter to draw along.".to_owned());
             return Ok(());

@@ -4,25 +4,25 @@ use super::runs;
 use crate::engine::{Machine, Precise};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
+use crate::simulate::Simulation;
+use crate::stats::{Bet, all_agree, t_interval};
 use crate::theorem::{Reduction, Verdict};
 use crate::verify::outcome::Finding;
-use crate::verify::pass::Pass;
-use crate::verify::replay::{BATCH, Replayer, TO_ACCUSE, TO_ACQUIT};
-use crate::verify::statistics::{Bet, all_agree, t_interval};
+use crate::verify::replay::{GROUP, Replayer, TO_ACCUSE, TO_ACQUIT};
 
 /// A t interval on fewer runs is not believed.
 const LEAST_RUNS: usize = 1000;
 const PRECISION: Precision = Precision::BASE;
 
-pub(super) fn summary(pass: &Pass<'_>) -> Finding {
-    let (mean, margin) = t_interval(&pass.values(), pass.level());
+pub(super) fn summary(simulation: &Simulation<'_>) -> Finding {
+    let (mean, margin) = t_interval(&simulation.values(), simulation.level());
     let interval = margin.is_finite().then(|| (Real::from_f64(mean - margin), Real::from_f64(mean + margin)));
-    Finding { interval, mean: Some(Real::from_f64(mean)), ..pass.finding(mean) }
+    Finding { interval, mean: Some(Real::from_f64(mean)), ..simulation.finding(mean) }
 }
 
 /// A number below every run's value, from evaluating the measure on all states at once.
-fn floor(pass: &Pass<'_>) -> Result<Real> {
-    let trial = pass.trial;
+fn floor(simulation: &Simulation<'_>) -> Result<Real> {
+    let trial = simulation.trial;
     let measure = trial
         .base
         .plan
@@ -49,15 +49,15 @@ impl Scale {
     }
 }
 
-pub(super) fn judge(pass: &mut Pass<'_>) -> Result<Finding> {
-    let (bound, floor) = (pass.trial.bound.clone().unwrap_or(Real::Undefined).upper(), floor(pass)?);
+pub(super) fn judge(simulation: &mut Simulation<'_>) -> Result<Finding> {
+    let (bound, floor) = (simulation.trial.bound.clone().unwrap_or(Real::Undefined).upper(), floor(simulation)?);
     let scale = (floor.is_bounded() && floor.surely_below(&bound))
         .then(|| Scale { height: bound.minus(&floor, PRECISION), floor: floor.clone() });
-    let (resolved, level) = (pass.is_believable()?, pass.level());
-    let (mut finding, mut bet, mut placed) = (summary(pass), Bet::default(), 0);
-    for look in pass.looks() {
-        pass.extend(look);
-        finding = summary(pass);
+    let (resolved, level) = (simulation.is_believable()?, simulation.level());
+    let (mut finding, mut bet, mut placed) = (summary(simulation), Bet::default(), 0);
+    for look in simulation.looks() {
+        simulation.extend(look);
+        finding = summary(simulation);
         if bound.surely_below(&floor) {
             finding.rule(
                 Verdict::Violated,
@@ -66,11 +66,11 @@ pub(super) fn judge(pass: &mut Pass<'_>) -> Result<Finding> {
             return Ok(finding);
         }
         let (low, high) = finding.interval.clone().unwrap_or((Real::Undefined, Real::Undefined));
-        if resolved && high.surely_at_most(&bound) && pass.broken() == 0 {
-            return Ok(acquit(finding, &pass.values(), level));
+        if resolved && high.surely_at_most(&bound) && simulation.broken() == 0 {
+            return Ok(acquit(finding, &simulation.values(), level));
         }
         let Some(scale) = &scale else {
-            if bound.surely_below(&low) || pass.broken() > 0 || !resolved {
+            if bound.surely_below(&low) || simulation.broken() > 0 || !resolved {
                 finding.reason =
                     "the mean is not seen to meet the bound, but a sound test needs a measure that is provably \
                     nonnegative and a positive bound"
@@ -80,12 +80,15 @@ pub(super) fn judge(pass: &mut Pass<'_>) -> Result<Finding> {
             continue;
         };
         let (floor, height) = (scale.floor.to_f64(), scale.height.to_f64());
-        pass.runs[std::mem::replace(&mut placed, look)..].iter().for_each(|run| bet.add((run.value - floor) / height));
-        if !resolved || pass.broken() > 0 || bet.is_won(level) {
-            return replay(pass, scale, finding);
+        simulation.runs[std::mem::replace(&mut placed, look)..]
+            .iter()
+            .for_each(|run| bet.add((run.value - floor) / height));
+        if !resolved || simulation.broken() > 0 || bet.is_won(level) {
+            return replay(simulation, scale, finding);
         }
     }
-    finding.reason = format!("the mean of {} is too near the bound to tell, for its spread", runs(pass.runs.len()));
+    finding.reason =
+        format!("the mean of {} is too near the bound to tell, for its spread", runs(simulation.runs.len()));
     Ok(finding)
 }
 
@@ -109,18 +112,19 @@ fn acquit(mut finding: Finding, values: &[f64], level: f64) -> Finding {
 }
 
 /// Judges on replayed runs alone, taken in order, so that the bet is valid whatever led to it.
-fn replay(pass: &Pass<'_>, scale: &Scale, mut finding: Finding) -> Result<Finding> {
-    let (level, steps, most) = (pass.level(), pass.trial.last, pass.looks().last().copied().unwrap_or(0));
-    let (mut replayer, mut bet) = (Replayer::new(pass.trial), Bet::default());
+fn replay(simulation: &Simulation<'_>, scale: &Scale, mut finding: Finding) -> Result<Finding> {
+    let (level, steps, most) =
+        (simulation.level(), simulation.trial.last, simulation.looks().last().copied().unwrap_or(0));
+    let (mut replayer, mut bet) = (Replayer::new(simulation.trial), Bet::default());
     let (mut lows, mut highs, mut lost) = (Vec::new(), Vec::new(), false);
     finding.reason = "the replay does not settle the mean within its budget".to_owned();
     while lows.len() < most {
-        let batch: Vec<usize> = (lows.len()..most.min(lows.len() + BATCH)).collect();
-        let Some(replays) = replayer.batch(&batch, steps, TO_ACCUSE)? else { break };
-        for (&run, replayed) in batch.iter().zip(&replays) {
-            if !lost && run < pass.runs.len() && pass.differs(run, replayed) {
+        let group: Vec<usize> = (lows.len()..most.min(lows.len() + GROUP)).collect();
+        let Some(replays) = replayer.group(&group, steps, TO_ACCUSE)? else { break };
+        for (&run, replayed) in group.iter().zip(&replays) {
+            if !lost && run < simulation.runs.len() && simulation.differs(run, replayed) {
                 lost = true;
-                pass.explain(run, replayed, &mut finding)?;
+                simulation.explain(run, replayed, &mut finding)?;
             }
             let (low, high) = scale.of(&replayed.value);
             bet.add(low);

@@ -3,40 +3,42 @@
 use super::NEAR;
 use crate::error::Result;
 use crate::exact::{Precision, Real};
+use crate::simulate::Simulation;
+use crate::stats::quantile;
 use crate::theorem::Verdict;
 use crate::verify::outcome::Finding;
-use crate::verify::pass::Pass;
 use crate::verify::replay::{FOR_FREE, Replayed, Replayer, TO_ACCUSE, affordable, compare};
-use crate::verify::statistics::quantile;
 
-pub(super) fn judge(pass: &Pass<'_>, probability: Option<&Real>) -> Result<Finding> {
-    let (trial, count, bound) = (pass.trial, pass.runs.len(), pass.runs[0].bound);
+pub(super) fn judge(simulation: &Simulation<'_>, probability: Option<&Real>) -> Result<Finding> {
+    let (trial, count, bound) = (simulation.trial, simulation.runs.len(), simulation.runs[0].bound);
     let in_doubles = |values: Vec<f64>| {
-        let weighted = values.into_iter().zip(pass.runs.iter().map(|run| run.weight));
+        let weighted = values.into_iter().zip(simulation.runs.iter().map(|run| run.weight));
         match probability {
             Some(probability) => quantile(weighted.collect(), probability.to_f64()),
             None => weighted.map(|(value, weight)| value * weight).sum(),
         }
     };
-    let measured = in_doubles(pass.values());
-    let mut finding =
-        Finding { interval: Some((Real::from_f64(measured), Real::from_f64(measured))), ..pass.finding(measured) };
+    let measured = in_doubles(simulation.values());
+    let mut finding = Finding {
+        interval: Some((Real::from_f64(measured), Real::from_f64(measured))),
+        ..simulation.finding(measured)
+    };
     let safe = bound - NEAR * bound.abs();
     let is_clear = match probability {
         Some(probability) => {
             let allowed = Real::whole(1).minus(probability, Precision::BASE).to_f64();
-            pass.mean(|run| if run.value <= safe { 0.0 } else { 1.0 }) <= allowed * (1.0 - NEAR)
+            simulation.mean(|run| if run.value <= safe { 0.0 } else { 1.0 }) <= allowed * (1.0 - NEAR)
         }
         None => measured <= safe || bound == f64::INFINITY,
-    } && pass.broken() == 0
-        && pass.is_believable()?;
+    } && simulation.broken() == 0
+        && simulation.is_believable()?;
 
     let (all, budget): (Vec<usize>, _) = ((0..count).collect(), if is_clear { FOR_FREE } else { TO_ACCUSE });
     let mut verdict = if is_clear { Verdict::Holds } else { Verdict::Undecided };
     for precision in affordable(Precision::BASE, count as f64 * trial.cost(trial.last), budget) {
         let mut replayer = Replayer::new(trial);
         replayer.precision = precision;
-        let Some(replays) = replayer.batch(&all, trial.last, budget)? else { break };
+        let Some(replays) = replayer.group(&all, trial.last, budget)? else { break };
         let mean = Real::sum(
             &replays.iter().map(|run| run.value.times(&run.weight, precision)).collect::<Vec<_>>(),
             precision,
@@ -53,7 +55,7 @@ pub(super) fn judge(pass: &Pass<'_>, probability: Option<&Real>) -> Result<Findi
         (finding.measured, finding.mean, verdict) = (Some(measured), Some(mean), settled);
         let finest = replays.iter().map(|run| run.precision).max_by_key(|precision| precision.bits);
         finding.accusers = finest.map(|precision| (all, precision));
-        pass.explain(0, &replays[0], &mut finding)?;
+        simulation.explain(0, &replays[0], &mut finding)?;
         break;
     }
     let quantity = if probability.is_some() { "probability" } else { "expectation" };

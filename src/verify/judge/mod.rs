@@ -1,63 +1,67 @@
 //! The verdict on a claim, by the statistics that its kind calls for.
 
 mod always;
-mod closeup;
+mod detail;
 mod expectation;
 mod listed;
 mod probability;
 
 use super::outcome::Finding;
-use super::pass::Pass;
 use super::replay::{FOR_FREE, Replayed, TO_ACQUIT, is_lost, slowdown};
-use super::trial::Population;
 use crate::bounds::UNDEFINED_BOUND;
 use crate::engine::{Backend, Lanes, Walker};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
+use crate::simulate::{Population, Simulation};
 use crate::theorem::{Holds, Verdict};
 
 /// Doubles that come this close to the bound, in relative terms, are not believed.
 const NEAR: f64 = 1e-7;
 
 /// Makes runs until the claim's verdict is settled or their number is at its cap.
-pub(super) fn claim(pass: &mut Pass<'_>) -> Result<Finding> {
-    pass.extend(pass.looks()[0]);
-    let probability = probability_of(pass)?;
-    let mut finding = match (&pass.trial.setting.theorem.claim.holds, pass.trial.population, &probability) {
-        (Holds::Always, ..) | (_, Population::Single, _) => always::judge(pass)?,
-        (_, Population::Listed(_), _) => listed::judge(pass, probability.as_ref())?,
-        (.., Some(probability)) => probability::judge(pass, probability)?,
-        _ => expectation::judge(pass)?,
+pub(super) fn claim(simulation: &mut Simulation<'_>) -> Result<Finding> {
+    simulation.extend(simulation.looks()[0]);
+    let probability = probability_of(simulation)?;
+    let mut finding = match (&simulation.trial.setting.theorem.claim.holds, simulation.trial.population, &probability) {
+        (Holds::Always, ..) | (_, Population::Single, _) => always::judge(simulation)?,
+        (_, Population::Listed(_), _) => listed::judge(simulation, probability.as_ref())?,
+        (.., Some(probability)) => probability::judge(simulation, probability)?,
+        _ => expectation::judge(simulation)?,
     };
     if probability.is_some_and(|probability| !probability.surely_positive()) {
         finding.rule(Verdict::Holds, "the claimed probability is not positive, so the claim says nothing");
     }
-    if pass.trial.bound.as_ref().is_some_and(Real::is_undefined) {
+    if simulation.trial.bound.as_ref().is_some_and(Real::is_undefined) {
         finding.rule(Verdict::Undecided, UNDEFINED_BOUND);
     }
-    if let broken @ 1.. = pass.broken() {
-        let fault =
-            format!("{broken} of {} overflowed or turned NaN in doubles{}", runs(pass.runs.len()), pass.first_fault());
+    if let broken @ 1.. = simulation.broken() {
+        let fault = format!(
+            "{broken} of {} overflowed or turned NaN in doubles{}",
+            runs(simulation.runs.len()),
+            simulation.first_fault()
+        );
         match finding.verdict {
             Verdict::Violated => finding.warnings.push(fault),
             _ => finding.rule(Verdict::Undecided, format!("{fault}, and such a run never passes")),
         }
     }
-    Ok(Finding { closeup: closeup::closeup(pass, &finding)?, ..finding })
+    Ok(Finding { detail: detail::detail(simulation, &finding)?, ..finding })
 }
 
 /// The claim's numbers on the runs made so far, with no verdict.
-pub(super) fn glance(pass: &Pass<'_>) -> Result<Finding> {
-    let finding = match (&pass.trial.setting.theorem.claim.holds, pass.trial.population, probability_of(pass)?) {
-        (Holds::Always, ..) | (_, Population::Single, _) => always::summary(pass)?,
-        (.., Some(probability)) => probability::summary(pass, &probability),
-        _ => expectation::summary(pass),
-    };
-    Ok(Finding { closeup: closeup::closeup(pass, &finding)?, ..finding })
+pub(super) fn glance(simulation: &Simulation<'_>) -> Result<Finding> {
+    let finding =
+        match (&simulation.trial.setting.theorem.claim.holds, simulation.trial.population, probability_of(simulation)?)
+        {
+            (Holds::Always, ..) | (_, Population::Single, _) => always::summary(simulation)?,
+            (.., Some(probability)) => probability::summary(simulation, &probability),
+            _ => expectation::summary(simulation),
+        };
+    Ok(Finding { detail: detail::detail(simulation, &finding)?, ..finding })
 }
 
-fn probability_of(pass: &Pass<'_>) -> Result<Option<Real>> {
-    let setting = pass.trial.setting;
+fn probability_of(simulation: &Simulation<'_>) -> Result<Option<Real>> {
+    let setting = simulation.trial.setting;
     let Holds::WithProbability(term) = &setting.theorem.claim.holds else { return Ok(None) };
     match setting.settle(term, Precision::BASE, |value| value.is_narrow(64))? {
         value if value.surely_at_most(&Real::whole(1)) => Ok(Some(value)),
@@ -69,7 +73,7 @@ pub(super) fn runs(count: usize) -> String {
     if count == 1 { "1 run".to_owned() } else { format!("{count} runs") }
 }
 
-impl Pass<'_> {
+impl Simulation<'_> {
     /// A finding with the numbers that every kind of claim has.
     fn finding(&self, measured: f64) -> Finding {
         let reaching = self.runs.iter().enumerate().filter(|(_, run)| run.value >= measured);

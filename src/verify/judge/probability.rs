@@ -4,11 +4,11 @@ use super::runs;
 use crate::engine::LANES;
 use crate::error::Result;
 use crate::exact::{Precision, Real};
+use crate::simulate::{Run, Simulation};
+use crate::stats::{nan_last, not_few, quantile, too_many};
 use crate::theorem::Verdict;
 use crate::verify::outcome::Finding;
-use crate::verify::pass::{Pass, Run};
-use crate::verify::replay::{BATCH, Replayer, TO_ACCUSE, TO_ACQUIT};
-use crate::verify::statistics::{nan_last, not_few, quantile, too_many};
+use crate::verify::replay::{GROUP, Replayer, TO_ACCUSE, TO_ACQUIT};
 
 /// Doubles at most and at least the share of runs that may exceed the bound.
 fn allowed(probability: &Real) -> (f64, f64) {
@@ -16,40 +16,41 @@ fn allowed(probability: &Real) -> (f64, f64) {
 }
 
 /// The quantile, with the order statistics that enclose it at the error level.
-pub(super) fn summary(pass: &Pass<'_>, probability: &Real) -> Finding {
-    let (count, (share, _)) = (pass.runs.len(), allowed(probability));
-    let mut falling: Vec<f64> = pass.values().into_iter().map(nan_last).collect();
+pub(super) fn summary(simulation: &Simulation<'_>, probability: &Real) -> Finding {
+    let (count, (share, _)) = (simulation.runs.len(), allowed(probability));
+    let mut falling: Vec<f64> = simulation.values().into_iter().map(nan_last).collect();
     falling.sort_by(|a, b| b.total_cmp(a));
-    let low = falling.get(too_many(count, share, pass.level()) - 1).copied().unwrap_or(f64::NEG_INFINITY);
-    let high =
-        not_few(count, share, pass.level()).checked_sub(1).map_or(f64::INFINITY, |rank| falling[rank.min(count - 1)]);
-    let measured = quantile(pass.runs.iter().map(|run| (run.value, run.weight)).collect(), probability.to_f64());
-    Finding { interval: Some((Real::from_f64(low), Real::from_f64(high))), ..pass.finding(measured) }
+    let low = falling.get(too_many(count, share, simulation.level()) - 1).copied().unwrap_or(f64::NEG_INFINITY);
+    let high = not_few(count, share, simulation.level())
+        .checked_sub(1)
+        .map_or(f64::INFINITY, |rank| falling[rank.min(count - 1)]);
+    let measured = quantile(simulation.runs.iter().map(|run| (run.value, run.weight)).collect(), probability.to_f64());
+    Finding { interval: Some((Real::from_f64(low), Real::from_f64(high))), ..simulation.finding(measured) }
 }
 
-pub(super) fn judge(pass: &mut Pass<'_>, probability: &Real) -> Result<Finding> {
-    let ((least_share, most_share), looks, steps) = (allowed(probability), pass.looks(), pass.trial.last);
+pub(super) fn judge(simulation: &mut Simulation<'_>, probability: &Real) -> Result<Finding> {
+    let ((least_share, most_share), looks, steps) = (allowed(probability), simulation.looks(), simulation.trial.last);
     // Short prefixes are tested too, since they need fewer replays. Each test gets an equal part of the level.
     let most = looks[looks.len() - 1];
     let tests: Vec<usize> = std::iter::successors(Some(LANES), |count| Some(count * 2))
         .take_while(|&count| count < most)
         .chain([most])
         .collect();
-    let (level, resolved) = (pass.level(), pass.is_believable()?);
-    let mut replayer = Replayer::new(pass.trial);
+    let (level, resolved) = (simulation.level(), simulation.is_believable()?);
+    let mut replayer = Replayer::new(simulation.trial);
     // For each run so far: whether it exceeds the bound, and whether a replay has said so.
     let (mut rulings, mut notes): (Vec<(Verdict, bool)>, _) = (Vec::new(), Finding::new(Verdict::Undecided, ""));
     let mut replayed_values = Vec::new();
     let mut tests_left = tests.iter().copied().peekable();
     for look in looks {
-        pass.extend(look);
+        simulation.extend(look);
         let in_doubles = |run: &Run| match run.value <= run.bound {
             _ if !resolved => Verdict::Undecided,
             true => Verdict::Holds,
             false => Verdict::Violated,
         };
-        rulings.extend(pass.runs[rulings.len()..].iter().map(|run| (in_doubles(run), false)));
-        let mut finding = summary(pass, probability);
+        rulings.extend(simulation.runs[rulings.len()..].iter().map(|run| (in_doubles(run), false)));
+        let mut finding = summary(simulation, probability);
         while let Some(count) = tests_left.next_if(|&count| count <= look) {
             let critical = too_many(count, most_share, level / tests.len() as f64);
             loop {
@@ -69,14 +70,14 @@ pub(super) fn judge(pass: &mut Pass<'_>, probability: &Real) -> Result<Finding> 
                     ));
                     return Ok(Finding { warnings: notes.warnings, ..finding });
                 }
-                let batch = &open[..open.len().min(BATCH)];
-                if batch.is_empty() || (resolved && sure + open.len() < critical) {
+                let group = &open[..open.len().min(GROUP)];
+                if group.is_empty() || (resolved && sure + open.len() < critical) {
                     break;
                 }
-                let Some(replays) = replayer.batch(batch, steps, if resolved { TO_ACCUSE } else { TO_ACQUIT })? else {
+                let Some(replays) = replayer.group(group, steps, if resolved { TO_ACCUSE } else { TO_ACQUIT })? else {
                     break;
                 };
-                for (&run, replayed) in batch.iter().zip(&replays) {
+                for (&run, replayed) in group.iter().zip(&replays) {
                     rulings[run] = (replayed.verdict(), true);
                     replayed_values.push((replayed.value.to_f64(), 1.0));
                     if !resolved {
@@ -85,7 +86,7 @@ pub(super) fn judge(pass: &mut Pass<'_>, probability: &Real) -> Result<Finding> 
                         finding.runs = replayed_values.len();
                     }
                     if notes.warnings.is_empty() {
-                        pass.explain(run, replayed, &mut notes)?;
+                        simulation.explain(run, replayed, &mut notes)?;
                     }
                 }
             }
@@ -97,7 +98,7 @@ pub(super) fn judge(pass: &mut Pass<'_>, probability: &Real) -> Result<Finding> 
                 return Ok(Finding { warnings: notes.warnings, ..finding });
             }
         }
-        if !resolved || pass.broken() > 0 {
+        if !resolved || simulation.broken() > 0 {
             break;
         }
     }
@@ -110,5 +111,5 @@ pub(super) fn judge(pass: &mut Pass<'_>, probability: &Real) -> Result<Finding> 
         false => "doubles run out of precision near this bound, and the replay does not settle it within its budget"
             .to_owned(),
     };
-    Ok(Finding { reason, warnings: notes.warnings, ..summary(pass, probability) })
+    Ok(Finding { reason, warnings: notes.warnings, ..summary(simulation, probability) })
 }

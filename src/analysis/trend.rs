@@ -1,0 +1,130 @@
+//! What a sweep shows as a whole: the rate along T, and the best step in practice.
+
+use rug::Rational;
+
+use super::{CheckRow, Series};
+use crate::exact::{Precision, Real};
+
+/// How a quantity goes with T.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Law {
+    /// `T^exponent`.
+    Power(f64),
+    /// `factor^T`.
+    Geometric(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fit {
+    pub law: Law,
+    pub points: usize,
+    /// The decimal logarithm of the largest factor by which a point misses the law.
+    pub misfit: f64,
+}
+
+pub(crate) struct Rate {
+    pub theorem: String,
+    pub check: String,
+    /// The values of T that were swept.
+    pub points: usize,
+    /// None without two positive values.
+    pub measure: Option<Fit>,
+    pub bound: Option<Fit>,
+}
+
+pub(crate) struct BestStep {
+    pub theorem: String,
+    pub check: String,
+    pub name: String,
+    /// The swept value with the least result, and that result.
+    pub step: Real,
+    pub result: Real,
+    pub admissible: Option<bool>,
+    /// Whether it is the least or the greatest value swept, so that a better one may lie beyond.
+    pub at_edge: bool,
+    /// The other values whose results cannot be told from its own.
+    pub ties: Vec<Real>,
+    /// The value that minimises the bound.
+    pub theory: Option<Rational>,
+}
+
+/// The slope of the least-squares line, and the largest distance from it.
+fn regress(points: &[(f64, f64)]) -> Option<(f64, f64)> {
+    let mean = |of: fn(&(f64, f64)) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
+    let (mean_x, mean_y) = (mean(|point| point.0), mean(|point| point.1));
+    let centred = || points.iter().map(|(x, y)| (x - mean_x, y - mean_y));
+    let slope = centred().map(|(x, y)| x * y).sum::<f64>() / centred().map(|(x, _)| x * x).sum::<f64>();
+    let miss = centred().map(|(x, y)| (y - slope * x).abs()).fold(0.0, f64::max);
+    slope.is_finite().then_some((slope, miss))
+}
+
+impl Fit {
+    /// Fits the positive values. Two points suit any law, so a geometric one needs three, and a clearly better fit.
+    fn of(points: impl Iterator<Item = (Real, Real)>) -> Option<Self> {
+        let logs = |(steps, value): (Real, Real)| Some((steps.to_f64(), steps.log10()?, value.log10()?));
+        let points: Vec<(f64, f64, f64)> = points.filter_map(logs).collect();
+        let (exponent, misfit) = regress(&points.iter().map(|&(_, log, value)| (log, value)).collect::<Vec<_>>())?;
+        let geometric = regress(&points.iter().map(|&(steps, _, value)| (steps, value)).collect::<Vec<_>>());
+        let (law, misfit) = match geometric.filter(|&(_, miss)| points.len() > 2 && 2.0 * miss + 1e-9 < misfit) {
+            Some((slope, miss)) => (Law::Geometric(libm::exp10(slope)), miss),
+            None => (Law::Power(exponent), misfit),
+        };
+        Some(Self { law, points: points.len(), misfit })
+    }
+}
+
+impl Rate {
+    /// One for each check that is swept along T and has something to fit.
+    pub fn all(rows: &[CheckRow<'_>]) -> Vec<Self> {
+        Series::of(rows, |job| job.theorem.length()).into_iter().filter_map(Self::of).collect()
+    }
+
+    fn of(Series { name, along, rows }: Series<'_>) -> Option<Self> {
+        let symbol = along?;
+        let measure = Fit::of(rows.iter().filter_map(|row| row.place(symbol).zip(row.result().cloned())));
+        let bound = Fit::of(rows.iter().filter_map(|row| row.place(symbol).zip(row.promise().cloned())));
+        let theorem = rows[0].outcome.theorem.clone();
+        measure.or(bound).map(|_| Self { theorem, check: name, points: rows.len(), measure, bound })
+    }
+}
+
+impl BestStep {
+    /// One for each check that is swept along its tuned parameter and was run at two values or more.
+    pub fn all(rows: &[CheckRow<'_>]) -> Vec<Self> {
+        Series::of(rows, |job| job.theorem.tune).into_iter().filter_map(Self::of).collect()
+    }
+
+    fn of(Series { name, along, rows }: Series<'_>) -> Option<Self> {
+        let symbol = along?;
+        let run: Vec<&CheckRow<'_>> = rows.iter().filter(|row| row.outcome.claim.runs > 0).collect();
+        let results = || run.iter().filter_map(|&row| Some((row, row.result().filter(|result| result.is_bounded())?)));
+        let (best, result) = results().reduce(|best, other| if other.1.surely_below(best.1) { other } else { best })?;
+        let is_best = |row: &CheckRow<'_>| std::ptr::eq(row.outcome, best.outcome);
+        let is_tied = |row: &CheckRow<'_>, own: &Real| {
+            let sampled =
+                |row: &CheckRow<'_>| row.outcome.claim.interval.clone().filter(|_| row.outcome.claim.runs > 1);
+            let overlap = sampled(best).zip(sampled(row)).is_some_and(|(best, own)| !best.1.surely_below(&own.0));
+            !result.surely_below(own) || (overlap && !row.job.theorem.counts_steps())
+        };
+        let ties = results().filter(|(row, own)| !is_best(row) && is_tied(row, own));
+        // Measured constants differ from row to row, and mean most where the theorem applies.
+        let tunings = rows.iter().filter(|row| row.promise().is_some()).chain(&rows);
+        (run.len() > 1).then_some(Self {
+            theorem: best.outcome.theorem.clone(),
+            check: name,
+            name: best.job.theorem.symbols[symbol].name.clone(),
+            step: best.place(symbol)?,
+            result: result.clone(),
+            admissible: best.outcome.admissible,
+            at_edge: is_best(run[0]) || is_best(run[run.len() - 1]),
+            ties: ties.filter_map(|(row, _)| row.place(symbol)).collect(),
+            theory: tunings.into_iter().find_map(|row| row.outcome.tuning.as_ref()?.best.clone()),
+        })
+    }
+
+    /// The best step in practice over the theory's.
+    pub fn factor(&self) -> Option<Real> {
+        let theory = self.theory.as_ref().filter(|theory| **theory > 0)?;
+        Some(self.step.over(&theory.into(), Precision::BASE))
+    }
+}

@@ -1,0 +1,107 @@
+//! What formulas can ask of a problem.
+
+use crate::error::Result;
+use crate::exact::{Binary, Real};
+use crate::formula::{Builtin, Term};
+use crate::graph::{Graph, Lowering, Value};
+
+/// Steps of the power method behind `curvature` and `least_curvature`.
+const POWER_STEPS: usize = 16;
+
+/// A function to minimize, as expressions. With a `component`, counted from 1, they speak of that one alone.
+pub(crate) trait Objective: Sync {
+    fn dimension(&self) -> usize;
+    fn components(&self) -> usize;
+    fn start(&self) -> Value;
+    fn minimum(&self, graph: &mut Graph) -> Option<Value>;
+    fn minimizer(&self, graph: &mut Graph) -> Option<Value>;
+    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
+    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
+    /// A stochastic gradient, drawn afresh.
+    fn sample(&self, graph: &mut Graph, point: &Value) -> Value;
+
+    /// A proved Lipschitz constant of the gradient.
+    fn smoothness(&self) -> Option<f64> {
+        None
+    }
+
+    /// Whether f is proved convex.
+    fn is_convex(&self) -> bool {
+        false
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn oracle(&mut self, builtin: Builtin, term: &Term) -> Result<Value> {
+        let objective = self.objective.ok_or_else(|| term.error("this needs a problem"))?;
+        let unknown = || term.error(format!("`{}` is not known for this problem", term.source()));
+        match builtin {
+            Builtin::Start => return Ok(objective.start()),
+            Builtin::Minimum => return objective.minimum(self.graph).ok_or_else(unknown),
+            Builtin::Minimizer => return objective.minimizer(self.graph).ok_or_else(unknown),
+            _ => {}
+        }
+        let (vectors, rest) = term.args.split_at(if builtin == Builtin::Hessian { 2 } else { 1 });
+        let vectors =
+            vectors.iter().map(|vector| self.point(vector, objective.dimension())).collect::<Result<Vec<_>>>()?;
+        let component = rest.first().map(|index| self.index(index, objective.components())).transpose()?;
+        let (graph, point, component) = (&mut *self.graph, &vectors[0], component.as_ref());
+        let hessian = |graph: &mut Graph, direction: &Value| {
+            graph.gradient(point, |graph, point| {
+                let gradient = objective.gradient(graph, point, component);
+                graph.dot(&gradient, direction)
+            })
+        };
+        Ok(match builtin {
+            Builtin::Value => objective.value(graph, point, component),
+            Builtin::Gradient => objective.gradient(graph, point, component),
+            Builtin::Sample => objective.sample(graph, point),
+            Builtin::Hessian => hessian(graph, &vectors[1]),
+            Builtin::Curvature => curvature(graph, point.len(), &hessian),
+            _ => least_curvature(graph, point.len(), &hessian),
+        })
+    }
+
+    pub(super) fn point(&mut self, term: &Term, dimension: usize) -> Result<Value> {
+        match self.term(term)? {
+            value if [1, dimension].contains(&value.len()) => Ok(self.graph.spread(&value, dimension)),
+            value => Err(term.error(format!("this has {} entries, but the dimension is {dimension}", value.len()))),
+        }
+    }
+}
+
+type LinearMap<'a> = &'a dyn Fn(&mut Graph, &Value) -> Value;
+
+/// A unit vector on which a symmetric map is nearly greatest. A step that gives zero is not taken.
+fn dominant(graph: &mut Graph, dimension: usize, map: LinearMap<'_>) -> Value {
+    // No problem that people write has this vector as an eigenvector, or is orthogonal to it.
+    let start: Value = (0..dimension).map(|j| Real::from_f64(1.0 + (j as f64 * 0.618_033_988_75).fract())).collect();
+    let start = graph.normalize(&start);
+    if dimension == 1 {
+        return start;
+    }
+    graph.iterate(POWER_STEPS, start, |graph, _, direction| {
+        let image = map(graph, direction);
+        let (size, unit) = (graph.norm(&image), graph.normalize(&image));
+        let moved = graph.binary(Binary::Less, &Value::whole(0), &size);
+        graph.select(&moved, &unit, direction)
+    })
+}
+
+/// At most the norm of the Hessian, and close to it.
+fn curvature(graph: &mut Graph, dimension: usize, hessian: LinearMap<'_>) -> Value {
+    let direction = dominant(graph, dimension, hessian);
+    let image = hessian(graph, &direction);
+    graph.norm(&image)
+}
+
+/// At least the Hessian's least eigenvalue, and close to it.
+fn least_curvature(graph: &mut Graph, dimension: usize, hessian: LinearMap<'_>) -> Value {
+    let top = curvature(graph, dimension, hessian);
+    let direction = dominant(graph, dimension, &|graph, direction| {
+        let (lifted, image) = (graph.mul(&top, direction), hessian(graph, direction));
+        graph.sub(&lifted, &image)
+    });
+    let image = hessian(graph, &direction);
+    graph.dot(&direction, &image)
+}

@@ -1,0 +1,22 @@
+//! The fast path's form of a formula.
+//!
+//! A [`Lowering`] evaluates terms as far as it can: known values fold to exact numbers, and whatever depends on a run
+//! becomes a [`Graph`] for the engine. No accusation rests on anything here.
+
+mod algebra;
+mod derivative;
+mod fold;
+mod function;
+mod lower;
+mod matrix;
+mod node;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use fold::fold;
+pub(crate) use function::Function;
+pub(crate) use lower::{Lowering, MAX_STEP_OUTCOMES, Objective, Sides, State};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use matrix::Column;
+pub(crate) use matrix::Matrix;
+pub(crate) use node::{Draw, Graph, Id, Node, Op, Signs, Value};

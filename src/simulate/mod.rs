@@ -1,0 +1,20 @@
+//! Runs a theorem's method in doubles, many runs at a time, and notes what looks wrong. It gives no verdict.
+
+mod block;
+mod descent;
+mod gradient_bound;
+mod least_gradient;
+mod monitor;
+mod options;
+mod reducer;
+mod simulation;
+mod trial;
+mod visits;
+
+pub(crate) use block::{Block, Run};
+pub(crate) use gradient_bound::GradientBound;
+pub(crate) use monitor::{Draws, Monitor, Schedule, Subject, average};
+pub(crate) use options::{Options, Progress, ProofPoints};
+pub(crate) use simulation::{FIRST_LOOK, Simulation};
+pub(crate) use trial::{Population, Trial};
+pub(crate) use visits::{FAILING, Suspect, Tally, Visits, closeness};

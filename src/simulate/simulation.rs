@@ -1,0 +1,145 @@
+//! Runs a trial in doubles: blocks of lanes over threads, combined in the order of their runs.
+
+use std::mem::take;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::{Block, GradientBound, Monitor, Options, Population, Run, Tally, Trial};
+use crate::engine::{LANES, Machine, Precise, Tape};
+use crate::error::Result;
+use crate::exact::{Precision, Real};
+use crate::formula::ITERATE;
+use crate::theorem::Reduction;
+
+/// The runs of the first look at a sampled claim, and the most that doubling goes to.
+pub(crate) const FIRST_LOOK: usize = 2048;
+pub(crate) const LAST_LOOK: usize = 65_536;
+
+/// The runs made so far, and what the monitors saw on them.
+pub(crate) struct Simulation<'a> {
+    pub trial: &'a Trial<'a>,
+    pub options: &'a Options<'a>,
+    pub monitors: &'a [Monitor<'a>],
+    pub runs: Vec<Run>,
+    pub tallies: Vec<Tally>,
+    /// f at a state.
+    pub height: Option<Tape>,
+    pub gradient_bound: Option<GradientBound>,
+    state: Vec<f64>,
+    resolves: OnceLock<bool>,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(trial: &'a Trial<'a>, monitors: &'a [Monitor<'a>], options: &'a Options<'a>) -> Result<Self> {
+        let height = trial.setting.objective.map(|objective| {
+            trial.base.plan.probe(trial.setting, |lowering| {
+                let point = lowering.state.get(ITERATE).cloned();
+                Ok(point.iter().map(|point| objective.value(lowering.graph, point, None)).collect())
+            })
+        });
+        Ok(Self {
+            height: height.transpose()?,
+            gradient_bound: GradientBound::of(trial)?,
+            ..Self::without_heights(trial, monitors, options)
+        })
+    }
+
+    /// A simulation that does not evaluate f at the end of its runs.
+    pub fn without_heights(trial: &'a Trial<'a>, monitors: &'a [Monitor<'a>], options: &'a Options<'a>) -> Self {
+        let tallies = vec![Tally::default(); monitors.len()];
+        let (runs, height, gradient_bound, state, resolves) = Default::default();
+        Self { trial, options, monitors, runs, tallies, height, gradient_bound, state, resolves }
+    }
+
+    /// The run counts at which a verdict may be given.
+    pub fn looks(&self) -> Vec<usize> {
+        match (self.trial.population, self.options.runs) {
+            (Population::Single, _) => vec![1],
+            (Population::Listed(count), _) | (_, Some(count)) => vec![count],
+            _ => std::iter::successors(Some(FIRST_LOOK), |runs| Some(runs * 2))
+                .take_while(|&runs| runs <= LAST_LOOK)
+                .collect(),
+        }
+    }
+
+    /// Makes these runs, the first of which must start a block.
+    pub fn make(&self, runs: Range<usize>) -> Block {
+        self.make_and(runs, |_| ())
+    }
+
+    fn make_and(&self, runs: Range<usize>, inspect: impl Fn(&Block) + Send + Sync) -> Block {
+        let starts: Vec<usize> = runs.clone().step_by(LANES).collect();
+        self.options.progress.planned(starts.len() as f64 * self.trial.cost(self.trial.horizon));
+        let mut all =
+            Block { runs: Vec::new(), tallies: vec![Tally::default(); self.monitors.len()], state: Vec::new() };
+        // Groups keep the memory for suspects' states from growing with the runs.
+        for group in starts.chunks(1024) {
+            let blocks = group.par_iter().with_max_len(1).map(|&start| self.block(start..runs.end.min(start + LANES)));
+            blocks.inspect(&inspect).collect::<Vec<_>>().into_iter().for_each(|block| all.append(block));
+        }
+        all
+    }
+
+    /// Adds the runs that come next.
+    pub fn take(&mut self, later: Block) {
+        let (runs, tallies, state) = (take(&mut self.runs), take(&mut self.tallies), take(&mut self.state));
+        let mut all = Block { runs, tallies, state };
+        all.append(later);
+        (self.runs, self.tallies, self.state) = (all.runs, all.tallies, all.state);
+    }
+
+    /// Makes more runs, until there are `count`. Any earlier count must be a multiple of the lanes.
+    pub fn extend(&mut self, count: usize) {
+        self.take(self.make(self.runs.len()..count));
+    }
+
+    /// The same, and finds out what a verdict needs from the first run while other threads make the rest.
+    pub fn extend_to_judge(&mut self, count: usize) {
+        self.take(self.make_and(self.runs.len()..count, |block| {
+            if !block.state.is_empty() {
+                // An error comes up again when the verdict asks.
+                _ = self.resolves_at(&block.runs[0], &block.state).map(|answer| self.resolves.set(answer));
+            }
+        }));
+    }
+
+    pub fn values(&self) -> Vec<f64> {
+        self.runs.iter().map(|run| run.value).collect()
+    }
+
+    pub fn broken(&self) -> usize {
+        self.runs.iter().filter(|run| run.broken || !run.value.is_finite()).count()
+    }
+
+    /// The mean of a quantity over the runs, by their probabilities if they are listed.
+    pub fn mean(&self, quantity: impl Fn(&Run) -> f64) -> f64 {
+        let total: f64 = self.runs.iter().map(|run| run.weight).sum();
+        self.runs.iter().map(|run| quantity(run) * (run.weight / total)).sum()
+    }
+
+    /// Whether doubles can tell the measure from the bound. They cannot if moving the last state by a few units in
+    /// the last place moves the measure by a thousandth of the bound, as when `f(x) - fstar` cancels.
+    pub fn resolves_the_bound(&self) -> Result<bool> {
+        self.resolves.get().map_or_else(|| self.resolves_at(&self.runs[0], &self.state), |&known| Ok(known))
+    }
+
+    fn resolves_at(&self, run: &Run, state: &[f64]) -> Result<bool> {
+        let (trial, iterate) = (self.trial, self.trial.base.plan.cells_of(ITERATE).unwrap_or_default());
+        let mut measure = trial
+            .base
+            .plan
+            .probe(trial.setting, |lowering| Ok(vec![lowering.term(&trial.setting.theorem.claim.measure)?]))?;
+        measure.precision = Precision::bits(53);
+        let blurred = |(cell, &value): (usize, &f64)| match value.abs() * 4.0 * f64::EPSILON + f64::MIN_POSITIVE {
+            _ if value.fract() == 0.0 && value.abs() < 1e12 && !iterate.contains(&cell) => Real::from_f64(value),
+            blur => Real::between(value - blur, value + blur),
+        };
+        let state: Vec<Real> = state.iter().enumerate().map(blurred).collect();
+        let (low, high) = Machine::new(&measure).evaluate(&state, &mut Precise::any_draw())[0].f64_ends();
+        let terms = if trial.reduction == Reduction::Sum { trial.count() as f64 } else { 1.0 };
+        let scale = run.bound.abs().max((run.bound - run.value).max(0.0));
+        Ok(scale > 1e-290 && (high - low) * terms <= 1e-3 * scale.max(high.abs().min(low.abs()) * 1e-6))
+    }
+}

@@ -1,0 +1,152 @@
+//! A check that is ready to run: every symbol has its value, and the method is compiled.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use crate::bounds::Setting;
+use crate::engine::{Plan, Tape};
+use crate::error::Result;
+use crate::exact::{DIGITS, Precision, Real, Side};
+use crate::formula::Term;
+use crate::random::{Chance, mix};
+use crate::theorem::Reduction;
+
+/// The most outcomes of a whole run that are listed and not sampled.
+const MAX_LISTED: f64 = 4096.0;
+/// The most steps that a claim may speak of.
+const MAX_STEPS: u64 = 1_000_000_000_000;
+/// A step-count theorem is followed for 100 times its T, within these numbers of steps.
+const STEP_COUNT_CAP: (u64, u64) = (100_000, 10_000_000);
+
+/// Which runs there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Population {
+    /// Nothing is random, or the draws are scripted.
+    Single,
+    Listed(usize),
+    Sampled,
+}
+
+/// The tapes of a trial at one precision.
+pub(crate) struct Compiled {
+    pub plan: Plan,
+    /// The bound, at a run's last state.
+    pub bound: Tape,
+}
+
+pub(crate) struct Trial<'a> {
+    pub setting: &'a Setting<'a>,
+    pub reduction: Reduction,
+    pub first: u64,
+    pub last: u64,
+    /// Whether a run stops at the first iterate that meets the bound.
+    pub stops_early: bool,
+    /// No run goes past this step.
+    pub horizon: u64,
+    /// The bound, unless it depends on the run.
+    pub bound: Option<Real>,
+    pub population: Population,
+    pub chance: Chance,
+    pub seed: u64,
+    pub base: Arc<Compiled>,
+    others: Mutex<BTreeMap<u32, Arc<Compiled>>>,
+}
+
+fn step_number(setting: &Setting<'_>, term: &Term, most: u64) -> Result<Option<u64>> {
+    let value = setting.settle(term, Precision::BASE, |value| value.exact().is_some())?;
+    match value.integer() {
+        Some(whole) if *whole < 0 => Ok(None),
+        Some(whole) if *whole <= most || most == u64::MAX => Ok(Some(whole.to_u64().unwrap_or(most))),
+        _ => Err(term.error(format!("a step must be a whole number up to 1e12, but this is {}", value.brief()))),
+    }
+}
+
+impl Compiled {
+    fn new(setting: &Setting<'_>, precision: Precision, horizon: u64) -> Result<Self> {
+        let plan = Plan::new(setting, precision, horizon)?;
+        let bound = plan.probe(setting, |lowering| Ok(vec![lowering.term(&setting.theorem.claim.bound)?]))?;
+        Ok(Self { plan, bound })
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(setting: &'a Setting<'a>, indices: &[usize], seed: u64) -> Result<Self> {
+        let Some(over) = &setting.theorem.claim.over else { return Self::at_start(setting, seed) };
+        let stops_early = setting.theorem.counts_steps();
+        let last = step_number(setting, &over.last, if stops_early { u64::MAX } else { MAX_STEPS })?;
+        let (Some(first), Some(last)) = (step_number(setting, &over.first, MAX_STEPS)?, last) else {
+            return Err(over.last.error("at these values the claim speaks of a step before the start"));
+        };
+        if first > last {
+            return Err(over.last.error(format!("at these values the claim's range, {first}..{last}, is empty")));
+        }
+        let (least, most) = STEP_COUNT_CAP;
+        let recursive = setting.theorem.program.defines.iter().any(|define| define.recursive);
+        let horizon = match stops_early {
+            // The tables of recursive definitions are as long as the horizon.
+            true if recursive => last.saturating_mul(4).min(least),
+            true => last.saturating_mul(100).clamp(least, most),
+            false => last,
+        };
+        let mut trial =
+            Self { reduction: over.reduction, first, last, stops_early, ..Self::up_to(setting, horizon, seed)? };
+        if !indices.is_empty() {
+            (trial.population, trial.chance) = (Population::Single, Chance::Scripted(indices.into(), mix(seed, 0)));
+        }
+        Ok(trial)
+    }
+
+    /// A trial that looks only at the start.
+    pub fn at_start(setting: &'a Setting<'a>, seed: u64) -> Result<Self> {
+        Self::up_to(setting, 0, seed)
+    }
+
+    fn up_to(setting: &'a Setting<'a>, horizon: u64, seed: u64) -> Result<Self> {
+        let base = Arc::new(Compiled::new(setting, Precision::BASE, horizon)?);
+        let (population, chance) = match base.plan.outcomes(horizon) {
+            1.0 => (Population::Single, Chance::Listed),
+            count if count <= MAX_LISTED => (Population::Listed(count as usize), Chance::Listed),
+            _ => (Population::Sampled, Chance::Seeded(mix(seed, 0))),
+        };
+        let term = &setting.theorem.claim.bound;
+        let bound = setting.determines(term).then(|| setting.to_digits(term, DIGITS, Side::Up)).transpose()?;
+        let (reduction, others) = (Reduction::At, Mutex::default());
+        Ok(Self {
+            setting,
+            reduction,
+            first: 0,
+            last: 0,
+            stops_early: false,
+            horizon,
+            bound,
+            population,
+            chance,
+            seed,
+            base,
+            others,
+        })
+    }
+
+    pub fn compiled(&self, precision: Precision) -> Result<Arc<Compiled>> {
+        if precision == Precision::BASE {
+            return Ok(self.base.clone());
+        }
+        let mut others = self.others.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if let Some(known) = others.get(&precision.bits) {
+            return Ok(known.clone());
+        }
+        let compiled = Arc::new(Compiled::new(self.setting, precision, self.horizon)?);
+        others.insert(precision.bits, compiled.clone());
+        Ok(compiled)
+    }
+
+    /// The number of iterates that the reduction takes in.
+    pub fn count(&self) -> u64 {
+        (self.last - self.first).saturating_add(1)
+    }
+
+    /// The work of one run of so many steps.
+    pub fn cost(&self, steps: u64) -> f64 {
+        self.base.plan.start.cost() + self.base.plan.step.cost() * (steps as f64 + 1.0)
+    }
+}

@@ -1,0 +1,103 @@
+//! The tests behind verdicts on random claims. Tails are compared with the error level directly, or bisected,
+//! because library quantile functions are unreliable this far out.
+
+#[cfg(test)]
+mod tests;
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+/// The mean of a sample, and the half-width of its one-sided t limits at this level.
+pub(crate) fn t_interval(values: &[f64], level: f64) -> (f64, f64) {
+    let count = values.len() as f64;
+    // Scaling keeps the squares in range.
+    let scale = values.iter().fold(f64::MIN_POSITIVE, |most, value| most.max(value.abs()));
+    let mean = if all_agree(values) { values[0] } else { values.iter().map(|value| value / count).sum::<f64>() };
+    let variance = values.iter().map(|value| (value / scale - mean / scale).powi(2)).sum::<f64>() / (count - 1.0);
+    (mean, t_quantile(count - 1.0, level) * (variance / count).sqrt() * scale)
+}
+
+pub(crate) fn all_agree(values: &[f64]) -> bool {
+    values.iter().all(|value| *value == values[0])
+}
+
+/// The number that Student's law exceeds with probability `level`, rounded up to a multiple of 2^-20 of its size.
+pub(crate) fn t_quantile(freedom: f64, level: f64) -> f64 {
+    let Ok(law) = StudentsT::new(0.0, 1.0, freedom.min(1e4)) else { return f64::INFINITY };
+    let mut high = std::iter::successors(Some(1.0), |t| Some(t * 2.0))
+        .take(1000)
+        .find(|&t| law.sf(t) <= level)
+        .unwrap_or(f64::MAX);
+    let mut low = 0.0;
+    for _ in 0..20 {
+        let middle = low + (high - low) / 2.0;
+        *(if law.sf(middle) <= level { &mut high } else { &mut low }) = middle;
+    }
+    high
+}
+
+/// The first whole number up to `end` for which `test` holds, where it holds for all later ones; or `end`.
+fn first_where(end: u64, test: impl Fn(u64) -> bool) -> u64 {
+    let (mut low, mut high) = (0, end);
+    while low < high {
+        let middle = low + (high - low) / 2;
+        (low, high) = if test(middle) { (low, middle) } else { (middle + 1, high) };
+    }
+    low
+}
+
+/// The least count among `runs` that puts the lower Clopper-Pearson limit above `share`. It is `runs + 1` if none does.
+pub(crate) fn too_many(runs: usize, share: f64, level: f64) -> usize {
+    let Ok(law) = Binomial::new(share.clamp(0.0, 1.0), runs as u64) else { return runs + 1 };
+    1 + first_where(runs as u64, |count| law.sf(count) < level) as usize
+}
+
+/// The least count among `runs` that does not put the upper Clopper-Pearson limit at or below `share`.
+pub(crate) fn not_few(runs: usize, share: f64, level: f64) -> usize {
+    let Ok(law) = Binomial::new(share.clamp(0.0, 1.0), runs as u64) else { return 0 };
+    first_where(runs as u64, |count| law.cdf(count) > level) as usize
+}
+
+/// A bet against "the mean of these nonnegative numbers is at most 1".
+///
+/// Staking a share `lambda` multiplies the wealth by `1 + lambda*(x - 1)`. If the mean is at most 1, the average
+/// wealth over fixed shares is a supermartingale, so by Ville's inequality it ever reaches `1/level` with
+/// probability at most `level`, whatever the law and however often one looks.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bet {
+    logarithms: [f64; Self::SHARES.len()],
+}
+
+impl Bet {
+    const SHARES: [f64; 12] = [0.99, 0.9, 0.7, 0.5, 0.3, 0.15, 0.08, 0.04, 0.02, 0.01, 0.003, 0.001];
+
+    pub fn add(&mut self, value: f64) {
+        let value = if value >= 0.0 { value.min(1e300) } else { 0.0 };
+        for (logarithm, share) in self.logarithms.iter_mut().zip(Self::SHARES) {
+            *logarithm += libm::log1p(share * (value - 1.0));
+        }
+    }
+
+    pub fn is_won(&self, level: f64) -> bool {
+        let wealth =
+            self.logarithms.iter().map(|logarithm| libm::exp(*logarithm)).sum::<f64>() / Self::SHARES.len() as f64;
+        // The margin covers the rounding of the logarithms.
+        wealth * level > 1.001
+    }
+}
+
+/// The least value at which the weights, in order of value, reach `probability`. NaN counts as greatest.
+pub(crate) fn quantile(mut weighted: Vec<(f64, f64)>, probability: f64) -> f64 {
+    weighted.sort_by(|a, b| nan_last(a.0).total_cmp(&nan_last(b.0)));
+    let wanted = probability * weighted.iter().map(|(_, weight)| weight).sum::<f64>() * (1.0 - 1e-12);
+    let mut total = 0.0;
+    let reached = weighted.iter().find(|(_, weight)| {
+        total += weight;
+        total >= wanted
+    });
+    reached.or(weighted.last()).map_or(f64::NAN, |(value, _)| *value)
+}
+
+/// Gives NaN the sign that sorts it above every number.
+pub(crate) fn nan_last(value: f64) -> f64 {
+    if value.is_nan() { f64::NAN } else { value }
+}
