@@ -11,9 +11,10 @@ export PATH := $(PATH):$(TOOLS)/usr/bin
 VENV ?= $(CURDIR)/target/python
 PEERS ?= $(CURDIR)/target/peers
 FUZZ_SECONDS ?= 120
+FUZZ_FACTOR ?= 25
 
 .PHONY: build demo test test-report test-recorder regression baseline lint lint-python lint-workflow
-.PHONY: bench compare scoreboard calibration mutants fuzz docs m4
+.PHONY: bench compare scoreboard calibration mutants fuzz fuzz-files fuzz-parsers docs m4
 
 build: m4
 	cargo build $(CARGO_FLAGS)
@@ -76,8 +77,14 @@ scoreboard calibration: m4
 mutants: m4
 	cargo mutants
 
+fuzz: fuzz-files fuzz-parsers
+
+# The differential tests, on many more generated theorem files.
+fuzz-files: m4
+	BOUNDCHECK_FUZZ=$(FUZZ_FACTOR) cargo test $(CARGO_FLAGS) --lib differential:: -- --nocapture
+
 # Needs cargo-fuzz. The crate has no unsafe code, so it does without a sanitizer, and without a nightly compiler.
-fuzz: m4
+fuzz-parsers: m4
 	cp Cargo.lock fuzz/
 	for target in formula number data part; do \
 	    cargo fuzz run --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=5 || exit; \
@@ -88,6 +95,7 @@ docs: build
 	sed -i '/^| theorem /,$$d' docs/catalogue.md
 	$(BOUNDCHECK) list --format markdown >> docs/catalogue.md
 	$(BOUNDCHECK) verify examples/missing-factor.yaml --plot docs/missing-factor.svg >/dev/null; test $$? -eq 1
+	$(BOUNDCHECK) estimate --data examples/wdbc.csv --loss logistic --standardize --batch 8,32 --plot docs/estimate.svg >/dev/null
 	TRYCMD=overwrite cargo test $(CARGO_FLAGS) --test cli docs::
 
 m4:

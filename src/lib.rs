@@ -1,7 +1,16 @@
 //! Computes, verifies and refutes convergence theorems for optimizers.
 //!
-//! Most of boundcheck is its command line. The library offers the founding theorems as typed functions, in
-//! [`bounds`]:
+//! [`api`] has a function for each command of the command line:
+//!
+//! ```
+//! use boundcheck::api::{self, Selection, Verdict, Verify};
+//!
+//! let verified = api::verify(&Verify::new(Selection::of("gd-convex").value("T", 50)))?;
+//! assert!(verified.results.iter().all(|check| check.verdict == Verdict::Holds));
+//! # Ok::<(), boundcheck::Error>(())
+//! ```
+//!
+//! [`bounds`] has the founding theorems as functions of their own:
 //!
 //! ```
 //! use boundcheck::bounds::{GdNonconvex, gd_nonconvex};
@@ -27,6 +36,8 @@ mod random;
 
 mod stats;
 
+mod kernel;
+
 mod graph;
 
 pub mod bounds;
@@ -35,6 +46,8 @@ mod data;
 
 mod problem;
 
+#[cfg(test)]
+mod differential;
 mod engine;
 
 mod simulate;
@@ -47,6 +60,8 @@ mod estimate;
 
 mod analysis;
 
+pub mod api;
+
 mod report;
 
 mod cli;
@@ -56,6 +71,10 @@ pub mod fuzz;
 
 #[cfg(test)]
 mod testing;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::CheckRow;
+use super::rows::ComputeRow;
+use super::series::CheckRow;
 use crate::bounds::{Binding, Setting};
 use crate::exact::{Precision, Real};
 use crate::formula::{Kind, Program, Term};
@@ -24,6 +25,12 @@ pub(crate) struct Entry<'a> {
     pub f_end: Option<f64>,
     /// Equal for two claims exactly if they are about the same quantity, but for their range of steps.
     quantity: String,
+}
+
+/// An entry, with each symbol that is swept and its `NAME=VALUE`.
+struct SweptEntry<'a, 'b> {
+    entry: Entry<'a>,
+    swept: &'b [(usize, String)],
 }
 
 /// Those of a group of comparable entries that none of the group beats.
@@ -59,7 +66,7 @@ fn meaning(term: &Term, theorem: &Theorem, bindings: &[Binding]) -> String {
 
 impl<'a> Entry<'a> {
     /// None for a lemma.
-    pub fn new(theorem: &'a Theorem, bindings: &[Binding], bound: Option<Real>) -> Option<Self> {
+    fn new(theorem: &'a Theorem, bindings: &[Binding], bound: Option<Real>) -> Option<Self> {
         let (claim, over) = (&theorem.claim, theorem.claim.over.as_ref()?);
         let setting = Setting::restored(theorem, None, bindings);
         let value = |term: &Term| setting.determines(term).then(|| setting.evaluate(term, Precision::BASE).ok())?;
@@ -90,12 +97,12 @@ impl<'a> Entry<'a> {
 impl<'a> Comparison<'a> {
     /// Entries on one problem, each with its swept values. Values that all theorems sweep make a comparison each, and
     /// the others make several entries of one theorem.
-    pub fn all(problem: &str, entries: Vec<(&[(usize, String)], Entry<'a>)>) -> Vec<Self> {
-        let by_theorem = entries.chunk_by(|a, b| std::ptr::eq(a.1.theorem, b.1.theorem));
+    fn all(problem: &str, entries: Vec<SweptEntry<'a, '_>>) -> Vec<Self> {
+        let by_theorem = entries.chunk_by(|a, b| std::ptr::eq(a.entry.theorem, b.entry.theorem));
         let sweeps: Vec<BTreeSet<&String>> =
-            by_theorem.map(|own| own.iter().flat_map(|&(swept, _)| swept).map(|(_, word)| word).collect()).collect();
+            by_theorem.map(|own| own.iter().flat_map(|one| one.swept).map(|(_, word)| word).collect()).collect();
         let mut comparisons: Vec<Self> = Vec::new();
-        for (swept, mut entry) in entries.into_iter().filter(|_| sweeps.len() > 1) {
+        for SweptEntry { mut entry, swept } in entries.into_iter().filter(|_| sweeps.len() > 1) {
             let mut name = problem.to_owned();
             for (_, word) in swept {
                 let is_shared = sweeps.iter().all(|words| words.contains(word));
@@ -112,12 +119,20 @@ impl<'a> Comparison<'a> {
     /// The rows must all be on one problem.
     pub fn of_rows(rows: &[CheckRow<'a>]) -> Vec<Self> {
         let entry = |&CheckRow { job, outcome }: &CheckRow<'a>| {
-            let stands = !matches!(outcome.verdict, Verdict::NotApplicable | Verdict::Violated);
+            let stands = !matches!(outcome.verdict(), Verdict::NotApplicable | Verdict::Violated);
             let entry = Entry::new(&job.theorem, &outcome.bindings, outcome.claim.bound.clone().filter(|_| stands))?;
             let f_end = outcome.progress.map(|(_, end)| end).filter(|_| !job.theorem.counts_steps());
-            Some((&job.swept[..], Entry { measured: outcome.claim.measured.clone(), f_end, ..entry }))
+            let entry = Entry { measured: outcome.claim.measured.clone(), f_end, ..entry };
+            Some(SweptEntry { entry, swept: &job.swept })
         };
         Self::all(rows.first().map_or("", |row| &row.job.listed.1), rows.iter().filter_map(entry).collect())
+    }
+
+    pub fn of_computations(rows: &[ComputeRow<'a>], problem: &str) -> Vec<Self> {
+        let entries = rows.iter().filter_map(|ComputeRow { theorem, computation, swept, .. }| {
+            Some(SweptEntry { entry: Entry::new(theorem, &computation.bindings, computation.bound.clone())?, swept })
+        });
+        Self::all(problem, entries.collect())
     }
 
     /// Groups the entries that have a score, and finds the least in each group of two or more.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::CheckRow;
+use super::series::CheckRow;
 use crate::bounds::{Section, Setting};
 use crate::engine::{Backend, LANES, Lanes, Walker};
 use crate::error::Result;
@@ -16,6 +16,27 @@ use crate::verify::{Job, Outcome, verify};
 
 /// The most runs behind a point that is only drawn.
 const CURVE_RUNS: usize = 1024;
+/// More panels than this are of no use to anyone. It is enough for the whole catalogue.
+pub(super) const MOST_PANELS: usize = 400;
+
+/// What a figure shows.
+pub(crate) struct Curves<T> {
+    pub shown: Vec<T>,
+    /// The panels that there was no room for.
+    pub left_out: usize,
+}
+
+/// A check at shorter lengths, from the shortest.
+pub(crate) struct Shortened {
+    jobs: Vec<Job>,
+    outcomes: Vec<Outcome>,
+}
+
+impl Shortened {
+    pub fn rows(&self) -> Vec<CheckRow<'_>> {
+        CheckRow::zip(&self.jobs, &self.outcomes)
+    }
+}
 
 /// Round lengths below `length`: every one if it is short, and else more of them in its last decade.
 fn ladder(length: u64) -> Vec<u64> {
@@ -40,7 +61,7 @@ pub(crate) struct Stage {
 impl<'a> CheckRow<'a> {
     /// The same check at shorter lengths, each tuned, measured and run afresh, since the method may depend on its
     /// length. Lengths at which the theorem cannot be evaluated are left out.
-    pub fn shortened(&self, symbol: usize, options: &Options<'_>) -> (Vec<Job>, Vec<Outcome>) {
+    pub(super) fn shortened(&self, symbol: usize, options: &Options<'_>) -> Shortened {
         let length =
             self.value(symbol).and_then(|length| length.integer()?.to_u64()).filter(|length| *length < 1 << 50);
         let runs = options.runs.or(self.job.check.runs).map_or(CURVE_RUNS, |runs| runs.min(CURVE_RUNS));
@@ -52,7 +73,8 @@ impl<'a> CheckRow<'a> {
             let outcome = verify(&[Job { theorem: unproved.clone(), ..job.clone() }], &options).ok()?.pop()?;
             Some((job, outcome))
         };
-        ladder(length.unwrap_or(0)).into_par_iter().with_max_len(1).filter_map(run).unzip()
+        let (jobs, outcomes) = ladder(length.unwrap_or(0)).into_par_iter().with_max_len(1).filter_map(run).unzip();
+        Shortened { jobs, outcomes }
     }
 
     fn problem(&self) -> Result<Option<Problem>> {
@@ -60,7 +82,7 @@ impl<'a> CheckRow<'a> {
     }
 
     /// Follows the runs of a step-count theorem until the last has met the bound. Its method is the same for any T.
-    pub fn course(&self) -> Result<Vec<Stage>> {
+    pub(super) fn course(&self) -> Result<Vec<Stage>> {
         let (problem, claim) = (self.problem()?, &self.outcome.claim);
         let setting =
             Setting::restored(&self.job.theorem, problem.as_ref().map(|own| own as _), &self.outcome.bindings);
@@ -74,7 +96,7 @@ impl<'a> CheckRow<'a> {
             std::iter::successors(Some(trial.first), |&step| (step < end).then(|| end.min(step + 1 + step / 16)));
         let stops: Vec<u64> = stops.collect();
         let block = |first_run: usize| {
-            let mut walker = Walker::new(&trial.base.plan, Lanes::new(&trial.chance, first_run));
+            let mut walker = Walker::new(&trial.plan, Lanes::new(&trial.chance, first_run));
             let (mut least, mut seen) = (vec![f64::INFINITY; LANES.min(claim.runs - first_run)], Vec::new());
             while seen.len() < stops.len() {
                 if walker.step >= trial.first {
@@ -96,7 +118,7 @@ impl<'a> CheckRow<'a> {
     }
 
     /// The two sides of a lemma's claim, or of a line of its proof, as one parameter moves away from the row's values.
-    pub fn section(&self, line: Option<usize>) -> Result<Option<Section>> {
+    pub(super) fn section(&self, line: Option<usize>) -> Result<Option<Section>> {
         let (theorem, problem) = (&*self.job.theorem, self.problem()?);
         let setting = Setting::restored(theorem, problem.as_ref().map(|own| own as _), &self.outcome.bindings);
         let terms =

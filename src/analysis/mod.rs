@@ -1,12 +1,27 @@
 //! What several rows say together, and the further runs behind plots: all that reports draw. It changes no verdict.
 
+mod baseline;
+mod bound_curve;
+mod check_curve;
 mod comparison;
 mod curve;
+mod instance_curve;
+mod overview;
+mod pooled;
+mod rows;
 mod series;
 mod trace;
 mod trend;
 
+pub(crate) use baseline::{Baseline, Change, Difference, Field, METHOD_LABEL, PROOF_LABEL};
+pub(crate) use bound_curve::{BoundCurve, BoundSection};
+pub(crate) use check_curve::{Along, CheckCurve};
 pub(crate) use comparison::{Comparison, Entry, Ranking};
-pub(crate) use series::{CheckRow, Series};
+pub(crate) use curve::{Curves, Stage};
+pub(crate) use instance_curve::{Exhibit, Height, InstanceCurves, MOST_ITERATES, Profile};
+pub(crate) use overview::Overview;
+pub(crate) use pooled::pooled;
+pub(crate) use rows::{ComputeRow, RefuteRow};
+pub(crate) use series::CheckRow;
 pub(crate) use trace::Moment;
 pub(crate) use trend::{BestStep, Fit, Law, Rate};

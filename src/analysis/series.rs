@@ -56,7 +56,7 @@ impl<'a> CheckRow<'a> {
     pub fn promise(&self) -> Option<&'a Real> {
         let claim = &self.outcome.claim;
         let promised = if self.job.theorem.counts_steps() { &claim.steps } else { &claim.bound };
-        promised.as_ref().filter(|_| claim.verdict != Verdict::NotApplicable)
+        promised.as_ref().filter(|_| claim.verdict() != Verdict::NotApplicable)
     }
 }
 

@@ -25,12 +25,13 @@ fn trace(
     setting: &Setting<'_>,
     indices: &[usize],
     target: Target,
-    (run, last): (usize, Option<u64>),
+    run: usize,
+    last: Option<u64>,
     seed: u64,
 ) -> Result<Vec<Moment>> {
     const ENDS: u64 = 250;
     let (theorem, trial) = (setting.theorem, Trial::new(setting, indices, seed)?);
-    let (plan, last) = (&trial.base.plan, last.unwrap_or(trial.last).min(trial.horizon));
+    let (plan, last) = (&trial.plan, last.unwrap_or(trial.last).min(trial.horizon));
     let gradient = plan.probe(setting, |lowering| {
         let point = lowering.state.get(ITERATE).cloned().zip(setting.objective);
         Ok(point.iter().map(|(point, objective)| objective.gradient(lowering.graph, point, None)).collect())
@@ -59,7 +60,7 @@ fn trace(
                 |tape| first_lanes(Machine::new(tape).evaluate(walker.state(), &mut Lanes::new(&Chance::Listed, 0)));
             let sides = match &line {
                 Some(line) => line.worst_sides(&trial, walker.state(), step, run),
-                None => [total, at_state(&trial.base.bound)[0]],
+                None => [total, at_state(&trial.bound_tape)[0]],
             };
             let point = first_lanes(&walker.state()[plan.cells_of(ITERATE).unwrap_or(1..walker.state().len())]);
             moments.push(Moment {
@@ -82,14 +83,14 @@ impl Judged {
         let mut setting = Setting::new(&self.theorem, problem.as_ref().map(|problem| problem as _));
         check.values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
         problem.iter().for_each(|problem| _ = problem.supply(&mut setting));
-        let (target, run) = match self.outcome.proof.first().and_then(|line| line.witness.as_ref()) {
+        let (target, run, last) = match self.outcome.proof.first().and_then(|line| line.witness.as_ref()) {
             _ if self.theorem.is_lemma() => return Ok(Vec::new()),
-            Some(witness) => (Target::Line(0), (witness.run - 1, Some(witness.step))),
+            Some(witness) => (Target::Line(0), witness.run - 1, Some(witness.step)),
             None => {
                 let needed = claim.needed.as_ref().filter(|_| !self.is_violated()).map(|needed| needed.to_f64() as u64);
-                (Target::Claim, (claim.exhibit, needed))
+                (Target::Claim, claim.exhibit, needed)
             }
         };
-        trace(&setting, &check.indices, target, run, self.outcome.seed)
+        trace(&setting, &check.indices, target, run, last, self.outcome.seed)
     }
 }

@@ -2,7 +2,7 @@
 
 use rug::Rational;
 
-use super::{CheckRow, Series};
+use super::series::{CheckRow, Series};
 use crate::exact::{Precision, Real};
 
 /// How a quantity goes with T.
@@ -48,28 +48,38 @@ pub(crate) struct BestStep {
     pub theory: Option<Rational>,
 }
 
-/// The slope of the least-squares line, and the largest distance from it.
-fn regress(points: &[(f64, f64)]) -> Option<(f64, f64)> {
-    let mean = |of: fn(&(f64, f64)) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
-    let (mean_x, mean_y) = (mean(|point| point.0), mean(|point| point.1));
-    let centred = || points.iter().map(|(x, y)| (x - mean_x, y - mean_y));
-    let slope = centred().map(|(x, y)| x * y).sum::<f64>() / centred().map(|(x, _)| x * x).sum::<f64>();
-    let miss = centred().map(|(x, y)| (y - slope * x).abs()).fold(0.0, f64::max);
-    slope.is_finite().then_some((slope, miss))
+/// A least-squares line.
+struct Regression {
+    slope: f64,
+    /// The largest distance of a point from it.
+    miss: f64,
+}
+
+impl Regression {
+    fn of(xs: &[f64], ys: &[f64]) -> Option<Self> {
+        let [mean_x, mean_y] = [xs, ys].map(|values| values.iter().sum::<f64>() / values.len() as f64);
+        let centred = || xs.iter().zip(ys).map(|(x, y)| (x - mean_x, y - mean_y));
+        let slope = centred().map(|(x, y)| x * y).sum::<f64>() / centred().map(|(x, _)| x * x).sum::<f64>();
+        let miss = centred().map(|(x, y)| (y - slope * x).abs()).fold(0.0, f64::max);
+        slope.is_finite().then_some(Self { slope, miss })
+    }
 }
 
 impl Fit {
     /// Fits the positive values. Two points suit any law, so a geometric one needs three, and a clearly better fit.
-    fn of(points: impl Iterator<Item = (Real, Real)>) -> Option<Self> {
-        let logs = |(steps, value): (Real, Real)| Some((steps.to_f64(), steps.log10()?, value.log10()?));
-        let points: Vec<(f64, f64, f64)> = points.filter_map(logs).collect();
-        let (exponent, misfit) = regress(&points.iter().map(|&(_, log, value)| (log, value)).collect::<Vec<_>>())?;
-        let geometric = regress(&points.iter().map(|&(steps, _, value)| (steps, value)).collect::<Vec<_>>());
-        let (law, misfit) = match geometric.filter(|&(_, miss)| points.len() > 2 && 2.0 * miss + 1e-9 < misfit) {
-            Some((slope, miss)) => (Law::Geometric(libm::exp10(slope)), miss),
-            None => (Law::Power(exponent), misfit),
+    fn of<'a>(rows: &[CheckRow<'a>], symbol: usize, value: fn(&CheckRow<'a>) -> Option<&'a Real>) -> Option<Self> {
+        let logs = |row: &CheckRow<'a>| {
+            let steps = row.place(symbol)?;
+            Some((steps.to_f64(), steps.log10()?, value(row)?.log10()?))
         };
-        Some(Self { law, points: points.len(), misfit })
+        let (steps, log_steps, log_values): (Vec<f64>, Vec<f64>, Vec<f64>) = rows.iter().filter_map(logs).collect();
+        let power = Regression::of(&log_steps, &log_values)?;
+        let is_better = |geometric: &Regression| steps.len() > 2 && 2.0 * geometric.miss + 1e-9 < power.miss;
+        let (law, misfit) = match Regression::of(&steps, &log_values).filter(is_better) {
+            Some(geometric) => (Law::Geometric(libm::exp10(geometric.slope)), geometric.miss),
+            None => (Law::Power(power.slope), power.miss),
+        };
+        Some(Self { law, points: steps.len(), misfit })
     }
 }
 
@@ -81,8 +91,7 @@ impl Rate {
 
     fn of(Series { name, along, rows }: Series<'_>) -> Option<Self> {
         let symbol = along?;
-        let measure = Fit::of(rows.iter().filter_map(|row| row.place(symbol).zip(row.result().cloned())));
-        let bound = Fit::of(rows.iter().filter_map(|row| row.place(symbol).zip(row.promise().cloned())));
+        let [measure, bound] = [CheckRow::result, CheckRow::promise].map(|value| Fit::of(&rows, symbol, value));
         let theorem = rows[0].outcome.theorem.clone();
         measure.or(bound).map(|_| Self { theorem, check: name, points: rows.len(), measure, bound })
     }

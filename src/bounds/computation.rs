@@ -2,15 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rug::Rational;
-
-use super::minimum::Curve;
-use super::range::{Axis, Piece};
-use super::{Binding, Origin, Setting};
+use super::axis::Effort;
+use super::{Binding, Remark, Setting, Tuning};
 use crate::error::Result;
-use crate::exact::{Decimal, Precision, Real, Side};
+use crate::exact::{Real, Side};
 use crate::formula::{Define, Term};
-use crate::graph::Graph;
 
 pub(crate) const UNDEFINED_BOUND: &str = "the bound is undefined at these values, as 0/0 or log(-1) would be";
 
@@ -26,6 +22,7 @@ pub(crate) struct Computation {
     pub bound: Option<Real>,
     /// The symbols that must still be given for the bound.
     pub lacking: Vec<usize>,
+    pub remarks: Vec<Remark>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,47 +36,8 @@ pub(crate) struct Condition {
     pub limits_tuned: bool,
 }
 
-/// The admissible values of the tuned parameter. Its limits are admissible themselves.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Tuning {
-    pub name: String,
-    /// Whether any value is admissible.
-    pub feasible: bool,
-    pub min: Option<Rational>,
-    pub max: Option<Rational>,
-    /// Whether there are admissible values outside `min..max` too.
-    pub split: bool,
-    pub best: Option<Rational>,
-    /// Where there is no best value: whether the bound keeps falling as the parameter grows, or as it shrinks.
-    pub falls_upward: Option<bool>,
-}
-
-impl Tuning {
-    /// The admissible values in words, rounded inward.
-    pub fn range(&self, digits: u32) -> String {
-        let name = &self.name;
-        let inward =
-            |limit: &Option<Rational>, side| limit.as_ref().map(|limit| Real::from(limit).rounded(digits, side));
-        match (inward(&self.min, Side::Up), inward(&self.max, Side::Down)) {
-            _ if !self.feasible => format!("no {name}"),
-            (Some(_), Some(_)) if self.min == self.max => format!("{name} = {}", self.min.clone().unwrap_or_default()),
-            (Some(min), Some(max)) => format!("{min} <= {name} <= {max}"),
-            (Some(min), None) => format!("{name} >= {min}"),
-            (None, Some(max)) => format!("{name} <= {max}"),
-            (None, None) => format!("any {name}"),
-        }
-    }
-
-    /// The side to which a value of the parameter can be rounded and stay admissible, or stay inadmissible.
-    pub fn inward(&self, value: &Rational, digits: u32) -> Side {
-        let lower = Decimal::of_rational(value, digits, Side::Down).to_rational();
-        let falls_out = self.min.as_ref().is_some_and(|min| value >= min) && lower < self.min;
-        if falls_out || self.max.as_ref().is_some_and(|max| value > max) { Side::Up } else { Side::Down }
-    }
-}
-
 impl<'a> Setting<'a> {
-    fn skips(&self, condition: &Term) -> bool {
+    pub(super) fn skips(&self, condition: &Term) -> bool {
         let lacking = self.lacking(condition);
         lacking.iter().any(|&symbol| self.theorem.symbols[symbol].optional)
     }
@@ -89,77 +47,6 @@ impl<'a> Setting<'a> {
         let theorem = self.theorem;
         let moves = |steps: &&Term| theorem.tune.is_some_and(|tune| self.reach(steps).contains(&tune));
         theorem.defined_steps().filter(moves).unwrap_or(&theorem.claim.bound)
-    }
-
-    /// The range and the best value of the tuned parameter, if the other values determine them.
-    pub fn tuning(&self, digits: u32) -> Result<Option<Tuning>> {
-        let Some(symbol) = self.theorem.tune else { return Ok(None) };
-        let trial = self.with(symbol, &Rational::from(1), Origin::Given);
-        let relevant = |condition: &&Term| !trial.skips(condition) && trial.reach(condition).contains(&symbol);
-        let conditions: Vec<&Term> = self.theorem.conditions.iter().filter(relevant).collect();
-        let has_goal = trial.determines(self.goal());
-        if !conditions.iter().all(|condition| trial.determines(condition)) || (conditions.is_empty() && !has_goal) {
-            return Ok(None);
-        }
-        let axis = Axis { setting: self, symbol, domain: self.theorem.symbols[symbol].domain, digits };
-        let pieces = axis.pieces(&conditions)?;
-        let (name, feasible, split) = (self.theorem.symbols[symbol].name.clone(), !pieces.is_empty(), pieces.len() > 1);
-        let mut tuning = Tuning { name, feasible, split, ..Tuning::default() };
-        if has_goal {
-            self.find_best(&axis, &pieces, &mut tuning)?;
-        }
-        let holding =
-            |value: Option<&Rational>| pieces.iter().find(|piece| value.is_some_and(|value| piece.spans(value)));
-        if let Some(piece) = holding(self.get(symbol)).or(holding(tuning.best.as_ref())).or(pieces.first()) {
-            (tuning.min, tuning.max) = (piece.limit(false).cloned(), piece.limit(true).cloned());
-        }
-        Ok(Some(tuning))
-    }
-
-    fn find_best(&self, axis: &Axis<'_>, pieces: &[Piece], tuning: &mut Tuning) -> Result<()> {
-        let height = |value: &Rational, precision| {
-            let (setting, mut graph) = (axis.at(value), Graph::new(precision));
-            let mut lowering = setting.lowering(&mut graph);
-            lowering.unrounded = self.theorem.defined_steps().is_some();
-            lowering.number(self.goal())
-        };
-        let mut curve = Curve::new(axis, &height);
-        let mut lowest: Option<(Rational, &Piece)> = None;
-        for piece in pieces {
-            let Some(bottom) = curve.least(&piece.points)? else { continue };
-            if lowest
-                .as_ref()
-                .map_or(Ok(true), |(other, _)| curve.compare(&bottom, other).map(|order| order.is_lt()))?
-            {
-                lowest = Some((bottom, piece));
-            }
-        }
-        let Some((bottom, piece)) = lowest else { return Ok(()) };
-        // An end that is as good as the bottom settles it: a limit is then the best value, and an open end means
-        // that there is none.
-        let ends = [(true, &piece.points[piece.points.len() - 1]), (false, &piece.points[0])];
-        for (upper, end) in ends.into_iter().filter(|(upper, _)| piece.limit(*upper).is_some()).chain(ends) {
-            if curve.compare(end, &bottom)?.is_le() {
-                match piece.limit(upper).is_some() || end.is_zero() {
-                    true => tuning.best = Some(piece.usable(end, upper, axis.digits)),
-                    false => tuning.falls_upward = Some(upper),
-                }
-                return Ok(());
-            }
-        }
-        tuning.best = Some(bottom);
-        Ok(())
-    }
-
-    /// Gives the tuned parameter its best value, unless it has a value or a default.
-    pub fn tune(&mut self, digits: u32) -> Result<Option<Tuning>> {
-        let tuning = self.tuning(digits)?;
-        if let (Some(symbol), Some(best)) = (self.theorem.tune, tuning.as_ref().and_then(|tuning| tuning.best.as_ref()))
-            && !self.has(symbol)
-        {
-            self.set(symbol, vec![best.clone()], Origin::Best);
-        }
-        Ok(tuning)
     }
 
     pub fn conditions(&self) -> Result<Vec<Condition>> {
@@ -173,7 +60,7 @@ impl<'a> Setting<'a> {
 
     /// Tunes the parameter if need be, and evaluates all that the values determine.
     pub fn compute(&mut self, digits: u32) -> Result<Computation> {
-        let (tuning, theorem) = (self.tune(digits)?, self.theorem);
+        let (tuning, theorem) = (self.tune_with(Effort { irrational: true, ..Effort::new(digits) })?, self.theorem);
         let conditions = self.conditions()?;
         let unset = theorem.tune.filter(|&symbol| !self.has(symbol));
         let left_open =
@@ -185,13 +72,7 @@ impl<'a> Setting<'a> {
         let admissible =
             if failed { Some(false) } else { conditions.iter().zip(&theorem.conditions).all(decided).then_some(true) };
 
-        let mut values = Vec::new();
-        let plain = |define: &&Define| define.arguments.is_empty() && self.determines(&define.body);
-        for define in theorem.program.defines.iter().filter(plain).filter(|_| !failed) {
-            if self.lowering(&mut Graph::new(Precision::BASE)).term(&define.body)?.len() == 1 {
-                values.push((define.name.to_string(), self.to_digits(&define.body, digits, Side::Up)?));
-            }
-        }
+        let values = if failed { Vec::new() } else { self.defined_values(digits)? };
         let bound = &theorem.claim.bound;
         let ready = admissible == Some(true)
             && self.determines(bound)
@@ -205,14 +86,27 @@ impl<'a> Setting<'a> {
             lacking.retain(|&symbol| Some(symbol) != unset);
         }
         let (bindings, lacking) = (self.bindings(digits)?, lacking.into_iter().collect());
-        Ok(Computation { bindings, conditions, admissible, tuning, values, bound, lacking })
+        let of_target = self.target.iter().flat_map(|target| target.remarks.iter().cloned());
+        let remarks = tuning.iter().flat_map(Tuning::remarks).chain(of_target).collect();
+        Ok(Computation { bindings, conditions, admissible, tuning, values, bound, lacking, remarks })
+    }
+
+    /// The definitions that are numbers here.
+    fn defined_values(&self, digits: u32) -> Result<Vec<(String, Real)>> {
+        let is_plain = |define: &&Define| define.arguments.is_empty() && self.determines(&define.body);
+        let defines: Vec<&Define> = self.theorem.program.defines.iter().filter(is_plain).collect();
+        let bodies: Vec<&Term> = defines.iter().map(|define| &define.body).collect();
+        let named = |(define, value): (&Define, Vec<Real>)| {
+            <[Real; 1]>::try_from(value).ok().map(|[number]| (define.name.to_string(), number))
+        };
+        Ok(defines.into_iter().zip(self.all_to_digits(&bodies, digits, Side::Up)?).filter_map(named).collect())
     }
 
     fn checked_bound(&self, digits: u32) -> Result<Real> {
         let term = &self.theorem.claim.bound;
         match self.to_digits(term, digits, Side::Up)? {
             Real::Undefined => Err(term.error(UNDEFINED_BOUND)),
-            bound => self.within_range(bound),
+            bound => self.within_range(self.target.iter().fold(bound, |bound, target| target.tied(bound))),
         }
     }
 

@@ -2,10 +2,13 @@
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::Excluded;
 
 use rug::Rational;
 
-use super::range::Axis;
+use super::axis::Axis;
+use super::enclosure::Enclosure;
+use super::spans::Spans;
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, simplest_between};
 
@@ -13,6 +16,10 @@ use crate::exact::{Decimal, Precision, Real, Side, simplest_between};
 const GOLDEN: f64 = 0.381_966_011_250_105_1;
 /// How many dips of the fine scan are followed to their bottom.
 const DIPS: usize = 3;
+/// Another dip must be lower by this share to be looked for.
+const DEEPER: f64 = 1e-9;
+/// What following one dip to its bottom costs, in spans.
+const DESCENT_COST: usize = 40;
 
 type Height<'a> = &'a dyn Fn(&Rational, Precision) -> Result<Real>;
 
@@ -27,11 +34,6 @@ impl<'a> Curve<'a> {
         Self { axis, height, known: BTreeMap::new() }
     }
 
-    /// Near a smooth minimum, heights differ by the square of the distance, so they need twice the digits.
-    fn precision(&self) -> Precision {
-        Precision::for_digits(2 * (self.axis.digits + 12))
-    }
-
     fn at(&mut self, point: &Rational, precision: Precision) -> Result<Real> {
         let key = (precision.bits, point.clone());
         if !self.known.contains_key(&key) {
@@ -43,7 +45,7 @@ impl<'a> Curve<'a> {
 
     /// Compares the heights at two points. Heights that a much higher precision cannot separate are equal.
     pub fn compare(&mut self, a: &Rational, b: &Rational) -> Result<Ordering> {
-        for bits in [1, 8].map(|factor| factor * self.precision().bits) {
+        for bits in [1, 8].map(|factor| factor * self.axis.precision().bits) {
             let (a, b) = (self.at(a, Precision::bits(bits))?, self.at(b, Precision::bits(bits))?);
             match (a.surely_below(&b), b.surely_below(&a)) {
                 (true, _) => return Ok(Ordering::Less),
@@ -55,10 +57,13 @@ impl<'a> Curve<'a> {
         Ok(Ordering::Equal)
     }
 
-    /// The index of the first lowest point.
+    /// The index of the first lowest point, or of zero if that is as low. No precision separates the heights at the
+    /// tiniest points from the height at zero.
     fn lowest(&mut self, points: &[Rational]) -> Result<usize> {
-        (1..points.len())
-            .try_fold(0, |best, next| Ok(if self.compare(&points[next], &points[best])?.is_lt() { next } else { best }))
+        (1..points.len()).try_fold(0, |best, next| {
+            let order = self.compare(&points[next], &points[best])?;
+            Ok(if order.is_lt() || (order.is_eq() && points[next].is_zero()) { next } else { best })
+        })
     }
 
     /// The lowest point from the first of `points` to the last, which are in order.
@@ -101,6 +106,53 @@ impl<'a> Curve<'a> {
         Ok(Some(bottoms.swap_remove(deepest)))
     }
 
+    /// Shows that no point of the stretches is lower than `best`, or else moves `best` there. A stretch is given as
+    /// some of its points, in order. Returns whether the budget sufficed.
+    pub fn confirm(&mut self, enclosure: &Enclosure, stretches: &[&[Rational]], best: &mut Rational) -> Result<bool> {
+        let (axis, precision) = (self.axis, self.axis.precision());
+        let ends: Vec<[&Rational; 2]> =
+            stretches.iter().map(|points| [&points[0], &points[points.len() - 1]]).collect();
+        let is_outermost = *best == *ends[0][0] || *best == *ends[ends.len() - 1][1];
+        let mut spans = Spans::new(axis.effort.spans, enclosure.size(), (!is_outermost).then_some(&*best).into_iter());
+        ends.iter().for_each(|[from, to]| spans.push(from, to));
+        let known: BTreeSet<&Rational> = stretches.iter().copied().flatten().collect();
+        let mut bottoms = vec![best.clone()];
+        while let Some((from, to)) = spans.pop() {
+            let height = self.at(best, precision)?;
+            let margin = Real::from_f64(DEEPER).times(&Real::norm(std::slice::from_ref(&height), precision), precision);
+            let level = if height.is_bounded() { height.minus(&margin, precision).lower() } else { height };
+            let heights = enclosure.over(&from, &to).remove(0).value;
+            if heights.is_undefined() || level.surely_at_most(&heights) {
+                continue;
+            }
+            let inside: Vec<&Rational> =
+                known.range::<Rational, _>((Excluded(&from), Excluded(&to))).copied().collect();
+            let cut = bottoms.iter().find(|bottom| from < **bottom && **bottom < to);
+            let cut = cut.or(inside.get(inside.len() / 2).copied()).cloned();
+            let Some(cut) = cut.or_else(|| axis.between(&from, &to, 0.5)) else { continue };
+            // A bottom has only so many digits, and the points that share them may well be lower.
+            let is_found = |point: &Rational| {
+                let reach = |bottom: &Rational| axis.resolution() * bottom.clone().abs() * 100_000_000_000_000u64;
+                !axis.domain.is_whole()
+                    && bottoms.iter().any(|bottom| Rational::from(point - bottom).abs() <= reach(bottom))
+            };
+            if is_found(&from) && is_found(&cut) && is_found(&to) {
+                continue;
+            }
+            if !is_found(&cut) && self.at(&cut, precision)?.surely_below(&level) {
+                let bottom = self.descend(&[from.clone(), cut.clone(), to.clone()], 1)?;
+                if self.compare(&bottom, best)?.is_lt() {
+                    best.clone_from(&bottom);
+                }
+                bottoms.push(bottom);
+                spans.spend(DESCENT_COST);
+            }
+            spans.push(&from, &cut);
+            spans.push(&cut, &to);
+        }
+        Ok(spans.is_complete())
+    }
+
     /// Golden-section search between the neighbours of `points[index]`.
     fn descend(&mut self, points: &[Rational], index: usize) -> Result<Rational> {
         let (mut lo, mut hi) =
@@ -131,8 +183,8 @@ impl<'a> Curve<'a> {
         let simple = simplest_between(lo, hi);
         let is_simple = simple == simplest_between(&(best.clone() - &margin), &(margin + best));
         let rounded =
-            [Side::Down, Side::Up].map(|side| Decimal::of_rational(best, self.axis.digits, side).to_rational());
-        let precision = self.precision();
+            [Side::Down, Side::Up].map(|side| Decimal::of_rational(best, self.axis.effort.digits, side).to_rational());
+        let precision = self.axis.precision();
         let bottom = self.at(best, precision)?;
         // Next to a jump, only one side is near the bottom.
         let tolerance = Real::from_f64(1e-6).times(&Real::norm(std::slice::from_ref(&bottom), precision), precision);

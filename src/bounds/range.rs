@@ -1,32 +1,30 @@
 //! The values of the tuned parameter that meet a theorem's conditions.
 //!
 //! Conditions are arbitrary formulas, so the limits are found by search: each comparison is scanned over all orders
-//! of magnitude, and each change of its truth is narrowed by exact bisection. A limit is reported as the outermost
-//! value that was itself found admissible, so rounding it inward can never leave the range.
+//! of magnitude, and each change of its truth is narrowed by exact bisection. Enclosures then show that the truth does
+//! not change between the points that were tried, and where they cannot, more points are tried. A limit is reported
+//! as the outermost value that was itself found admissible, so rounding it inward can never leave the range.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::Excluded;
 
-use rug::ops::Pow;
-use rug::{Float, Rational};
+use rug::Rational;
 
+use super::axis::{Axis, Irrational, borders_zero, root_between};
+use super::enclosure::{Enclosure, all_hold};
 use super::minimum::Curve;
+use super::spans::{Spans, magnitude};
 use super::{Origin, Setting};
 use crate::error::Result;
-use crate::exact::{Decimal, Precision, Real, Side, simplest_between};
-use crate::formula::{Kind, Operator, Term};
-use crate::graph::Graph;
-use crate::theorem::Domain;
+use crate::exact::{Decimal, Side, simplest_between};
+use crate::formula::Term;
 
-/// The scan covers sizes from `10^-REACH` to `10^REACH`.
-const REACH: i32 = 4096;
-
-/// The line along which one parameter varies.
-pub(super) struct Axis<'a> {
-    pub setting: &'a Setting<'a>,
-    pub symbol: usize,
-    pub domain: Domain,
-    pub digits: u32,
-}
+/// Of one comparison, the scan narrows this many limits, those nearest to 1 first. The rest come out of the budget.
+const SCANNED_EDGES: usize = 12;
+/// What narrowing one limit costs, in spans.
+const EDGE_COST: usize = 20;
+/// Conditions that cannot be enclosed are sampled on the budget of a formula of this many operations.
+const SAMPLED_SIZE: usize = 400;
 
 /// An interval of admissible values, as the points of it that were tried, in order.
 #[derive(Clone, Debug)]
@@ -36,6 +34,10 @@ pub(super) struct Piece {
     pub limited: [bool; 2],
     /// The points at which the two sides of a comparison are exactly equal.
     roots: BTreeSet<Rational>,
+    /// The only value in it, if that is irrational.
+    pub irrational: Option<Irrational>,
+    /// Whether it was shown to have no gap, and to end where it does.
+    pub settled: bool,
 }
 
 impl Piece {
@@ -56,126 +58,184 @@ impl Piece {
     }
 }
 
+pub(super) struct Range {
+    pub pieces: Vec<Piece>,
+    /// Whether it was shown that no piece and no gap is missing.
+    pub complete: bool,
+}
+
+struct Search<'a> {
+    axis: &'a Axis<'a>,
+    conditions: &'a [&'a Term],
+    comparisons: Vec<Term>,
+    /// Whether each point that was tried is admissible.
+    tried: BTreeMap<Rational, bool>,
+    roots: BTreeSet<Rational>,
+    irrationals: Vec<Irrational>,
+    /// The spans for which the budget did not suffice.
+    unsettled: Vec<(Rational, Rational)>,
+    complete: bool,
+}
+
+impl Setting<'_> {
+    pub(super) fn all_hold(&self, conditions: &[&Term]) -> Result<bool> {
+        conditions.iter().try_fold(true, |all, condition| Ok(all && self.holds(condition)?))
+    }
+}
+
 impl Axis<'_> {
-    pub fn at(&self, value: &Rational) -> Setting<'_> {
-        self.setting.with(self.symbol, value, Origin::Given)
+    /// `hints` are further points to try.
+    pub fn range(&self, conditions: &[&Term], hints: &[Rational]) -> Result<Range> {
+        let comparisons = self.comparisons(conditions);
+        let (tried, roots, irrationals, unsettled) = Default::default();
+        let mut search =
+            Search { axis: self, conditions, comparisons, tried, roots, irrationals, unsettled, complete: true };
+        search.scan(hints)?;
+        search.subdivide()?;
+        Ok(Range { pieces: search.pieces(), complete: search.complete })
     }
+}
 
-    /// The relative width at which a search stops.
-    pub fn resolution(&self) -> Rational {
-        Rational::from(10).pow(-(self.digits as i32 + 12))
-    }
-
-    fn grid(&self) -> BTreeSet<Rational> {
-        let far =
-            std::iter::successors(Some(16), |exponent| Some(exponent * 2)).take_while(|&exponent| exponent <= REACH);
-        let sizes: Vec<Rational> =
-            (0..=12).chain(far).flat_map(|e| [e, -e]).map(|e| Rational::from(10).pow(e)).collect();
-        let below_one = [1, 2, 4, 8, 40].map(|e| 1 - Rational::from(10).pow(-e)).into_iter();
-        let mirrored = sizes.iter().map(|size| -size.clone()).chain([Rational::new()]);
-        let all = mirrored.chain(sizes.iter().cloned()).chain(below_one.filter(|_| self.domain == Domain::Fraction));
-        all.chain(self.setting.get(self.symbol).cloned()).filter(|value| self.domain.contains(value)).collect()
-    }
-
-    /// A short number near `fraction` of the way from `a` to `b`: on a log scale if they are far apart.
-    pub fn between(&self, a: &Rational, b: &Rational, fraction: f64) -> Option<Rational> {
-        let bits = Precision::for_digits(self.digits + 12).bits;
-        let (from, to) = (Float::with_val(bits, a), Float::with_val(bits, b));
-        let point = match Float::with_val(64, &to / &from) {
-            ratio if ratio.is_normal() && ratio > 0 && !(0.25..=4.0).contains(&ratio) => ratio.pow(fraction) * from,
-            _ => (to - &from) * fraction + from,
-        };
-        let point = point.to_rational()?;
-        let point = if self.domain.is_whole() { point.round() } else { point };
-        let width = Rational::from(b - a).abs();
-        let wide =
-            width > self.resolution() * a.clone().abs().max(b.clone().abs()) && width > Rational::from(10).pow(-REACH);
-        ((wide || self.domain.is_whole()) && point > *a.min(b) && point < *a.max(b)).then_some(point)
-    }
-
-    /// The difference of a comparison's two sides, with the sign that makes it hold when negative.
-    fn gap(&self, comparison: &Term, value: &Rational, precision: Precision) -> Result<Real> {
-        let (setting, mut graph) = (self.at(value), Graph::new(precision));
-        let sides = setting.lowering(&mut graph).sides(comparison)?;
-        Ok(graph.sub(&sides.small, &sides.large).number().cloned().unwrap_or(Real::Undefined))
-    }
-
-    /// Points that pin down where a comparison changes its truth between `a` and `b`: one on each side, and then
-    /// the exact root if it is rational.
-    fn edge(&self, comparison: &Term, mut a: Rational, mut b: Rational) -> Result<Vec<Rational>> {
-        let exact = Precision::bits(2048);
-        let around = |root: Rational| {
-            let step = if self.domain.is_whole() { 1.into() } else { self.resolution() * root.clone().abs() };
-            vec![root.clone() - &step, root.clone() + step, root]
-        };
-        // Most limits are linear in the parameter, and then the secant lands on them.
-        if let (Real::Exact(at_a), Real::Exact(at_b)) =
-            (self.gap(comparison, &a, exact)?, self.gap(comparison, &b, exact)?)
-            && at_a != at_b
-        {
-            let root = (a.clone() * &at_b - b.clone() * &at_a) / (at_b - at_a);
-            if self.domain.contains(&root) && self.gap(comparison, &root, exact)?.is(0) {
-                return Ok(around(root));
+impl Search<'_> {
+    fn try_points(&mut self, points: impl IntoIterator<Item = Rational>) -> Result<()> {
+        for point in points {
+            if self.axis.domain.contains(&point) && !self.tried.contains_key(&point) {
+                let admissible = self.axis.at(&point).all_hold(self.conditions)?;
+                self.tried.insert(point, admissible);
             }
         }
-        let truth_at_a = self.at(&a).holds(comparison)?;
-        while let Some(middle) = self.between(&a, &b, 0.5) {
-            let end = if self.at(&middle).holds(comparison)? == truth_at_a { &mut a } else { &mut b };
-            *end = middle;
-        }
-        let simple = simplest_between(&a, &b);
-        let is_root = self.domain.contains(&simple) && self.gap(comparison, &simple, exact)?.is(0);
-        Ok(if is_root { around(simple) } else { vec![a, b] })
+        Ok(())
     }
 
-    pub fn pieces(&self, conditions: &[&Term]) -> Result<Vec<Piece>> {
-        let (mut points, mut roots) = (self.grid(), BTreeSet::new());
-        for comparison in conditions.iter().flat_map(|condition| self.comparisons(condition)) {
+    fn scan(&mut self, hints: &[Rational]) -> Result<()> {
+        let (axis, mut points) = (self.axis, self.axis.grid());
+        points.extend(hints.iter().cloned());
+        for comparison in &self.comparisons {
             let mut scan: Vec<Rational> = points.iter().cloned().collect();
             let truths = |scan: &[Rational]| {
-                scan.iter().map(|value| self.at(value).holds(&comparison)).collect::<Result<Vec<_>>>()
+                scan.iter().map(|value| axis.at(value).holds(comparison)).collect::<Result<Vec<_>>>()
             };
             let mut found = truths(&scan)?;
             if !found.contains(&true) {
                 // It may still hold on a stretch between two points of the scan.
-                let gap = |value: &Rational, precision| self.gap(&comparison, value, precision);
-                points.extend(Curve::new(self, &gap).least(&scan)?);
+                let gap = |value: &Rational, precision| axis.gap(comparison, value, precision);
+                points.extend(Curve::new(axis, &gap).least(&scan)?);
                 scan = points.iter().cloned().collect();
                 found = truths(&scan)?;
             }
-            for index in (1..scan.len()).filter(|&index| found[index - 1] != found[index]) {
-                let edge = self.edge(&comparison, scan[index - 1].clone(), scan[index].clone())?;
-                roots.extend(edge.get(2).cloned());
-                points.extend(edge.into_iter().filter(|value| self.domain.contains(value)));
+            let mut changes: Vec<usize> = (1..scan.len()).filter(|&index| found[index - 1] != found[index]).collect();
+            changes.sort_by_key(|&index| magnitude(&scan[index]).unsigned_abs());
+            for index in changes.into_iter().take(SCANNED_EDGES) {
+                let edge = axis.edge(comparison, scan[index - 1].clone(), scan[index].clone())?;
+                self.roots.extend(edge.get(2).cloned());
+                points.extend(edge.into_iter().filter(|value| axis.domain.contains(value)));
             }
         }
-        let admissible = |value: &Rational| {
-            let setting = self.at(value);
-            conditions.iter().try_fold(true, |all, condition| Ok(all && setting.holds(condition)?))
-        };
-        let judged = points.into_iter().map(|value| Ok((admissible(&value)?, value))).collect::<Result<Vec<_>>>()?;
-        let runs: Vec<_> = judged.chunk_by(|a, b| a.0 == b.0).collect();
-        let piece = |(index, run): (usize, &&[(bool, Rational)])| Piece {
-            points: run.iter().map(|(_, value)| value.clone()).collect(),
-            limited: [index > 0, index + 1 < runs.len()],
-            roots: roots.clone(),
-        };
-        Ok(runs.iter().enumerate().filter(|(_, run)| run[0].0).map(piece).collect())
+        self.try_points(points)
     }
 
-    /// The single comparisons in a condition that depend on the parameter, with `==` taken as `<=`.
-    fn comparisons(&self, condition: &Term) -> Vec<Term> {
-        match condition.kind {
-            Kind::Infix(Operator::And | Operator::Or) => {
-                condition.args.iter().flat_map(|part| self.comparisons(part)).collect()
+    /// The points that were tried, in runs of equal truth.
+    fn runs(&self) -> Vec<(bool, Vec<&Rational>)> {
+        let tried: Vec<(&Rational, &bool)> = self.tried.iter().collect();
+        tried
+            .chunk_by(|a, b| a.1 == b.1)
+            .map(|run| (*run[0].1, run.iter().map(|(point, _)| *point).collect()))
+            .collect()
+    }
+
+    /// Splits every span on which the conditions are not shown to keep their truth.
+    fn subdivide(&mut self) -> Result<()> {
+        let axis = self.axis;
+        let enclosure = Enclosure::new(axis.setting, axis.symbol, self.conditions, axis.precision(), false);
+        let ends: Vec<&Rational> = self.runs().iter().flat_map(|(_, run)| [run[0], run[run.len() - 1]]).collect();
+        let mut limits: Vec<&Rational> = ends[1..ends.len() - 1].to_vec();
+        limits.retain(|limit| !borders_zero(limit));
+        limits.sort_by_key(|limit| magnitude(limit).unsigned_abs());
+        let limits = limits.into_iter().take(2 * SCANNED_EDGES);
+        let mut spans = Spans::new(axis.effort.spans, enclosure.as_ref().map_or(SAMPLED_SIZE, Enclosure::size), limits);
+        ends.windows(2).for_each(|pair| spans.push(pair[0], pair[1]));
+        while let Some((from, to)) = spans.pop() {
+            let is_open = self.tried[&from] != self.tried[&to]
+                || enclosure.as_ref().is_none_or(|enclosure| all_hold(&enclosure.over(&from, &to)).is_none());
+            if !is_open {
+                continue;
             }
-            _ if !self.setting.reach(condition).contains(&self.symbol) => Vec::new(),
-            Kind::Infix(Operator::Equal) => {
-                let mut comparison = condition.clone();
-                comparison.kind = Kind::Infix(Operator::AtMost);
-                vec![comparison]
+            if self.inside(&from, &to).is_empty() {
+                let Some(middle) = axis.between(&from, &to, 0.5) else {
+                    self.look_for_a_point(&from, &to)?;
+                    continue;
+                };
+                if let Some(comparison) = self.changing(&from, &to)?.first() {
+                    let edge = axis.edge(comparison, from.clone(), to.clone())?;
+                    self.roots.extend(edge.get(2).cloned());
+                    self.try_points(edge)?;
+                    spans.spend(EDGE_COST);
+                }
+                self.try_points(self.inside(&from, &to).is_empty().then_some(middle))?;
             }
-            _ => vec![condition.clone()],
+            let inside = self.inside(&from, &to);
+            spans.push(&from, inside[inside.len() / 2]);
+            spans.push(inside[inside.len() / 2], &to);
         }
+        self.complete &= spans.is_complete();
+        self.unsettled = spans.unsettled().cloned().collect();
+        Ok(())
+    }
+
+    fn inside(&self, from: &Rational, to: &Rational) -> Vec<&Rational> {
+        self.tried.range::<Rational, _>((Excluded(from), Excluded(to))).map(|(point, _)| point).collect()
+    }
+
+    /// The comparisons that hold at one of two points only.
+    fn changing(&self, from: &Rational, to: &Rational) -> Result<Vec<Term>> {
+        let mut changing = Vec::new();
+        for comparison in &self.comparisons {
+            if self.axis.at(from).holds(comparison)? != self.axis.at(to).holds(comparison)? {
+                changing.push(comparison.clone());
+            }
+        }
+        Ok(changing)
+    }
+
+    /// In a span that is too narrow to split, one value may still differ from both ends, as in `h^2 == 2`.
+    fn look_for_a_point(&mut self, from: &Rational, to: &Rational) -> Result<()> {
+        let (axis, admissible) = (self.axis, self.tried[from]);
+        let is_explained = [from, to].iter().any(|end| end.is_zero() || self.roots.contains(end));
+        if axis.domain.is_whole() || admissible != self.tried[to] || is_explained {
+            return Ok(());
+        }
+        let simple = simplest_between(from, to);
+        if axis.at(&simple).all_hold(self.conditions)? != admissible {
+            self.roots.insert(simple.clone());
+            return self.try_points([simple]);
+        }
+        if admissible || !axis.effort.irrational {
+            return Ok(());
+        }
+        for comparison in self.changing(from, to)? {
+            if let Some(root) = root_between(|value, precision| axis.gap(&comparison, value, precision), from, to)? {
+                let mut setting = axis.setting.clone();
+                setting.enclose(axis.symbol, &root, Origin::Given);
+                if setting.all_hold(self.conditions)? {
+                    self.tried.insert(root.near.clone(), true);
+                    self.irrationals.push(root);
+                }
+                return Ok(());
+            }
+        }
+        self.complete = false;
+        Ok(())
+    }
+
+    fn pieces(&self) -> Vec<Piece> {
+        let runs = self.runs();
+        let piece = |(index, (_, run)): (usize, &(bool, Vec<&Rational>))| Piece {
+            points: run.iter().copied().cloned().collect(),
+            limited: [index > 0, index + 1 < runs.len()],
+            roots: self.roots.range::<Rational, _>(run[0]..=run[run.len() - 1]).cloned().collect(),
+            irrational: self.irrationals.iter().find(|root| *run == [&root.near]).cloned(),
+            settled: self.unsettled.iter().all(|(from, to)| to < run[0] || from > run[run.len() - 1]),
+        };
+        runs.iter().enumerate().filter(|(_, (admissible, _))| *admissible).map(piece).collect()
     }
 }

@@ -1,13 +1,17 @@
 //! A theorem with values for some of its symbols, and exact evaluation of its formulas there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use rug::Rational;
 
+use super::axis::Irrational;
+use super::target::Target;
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, Unary};
 use crate::formula::{Builtin, Term};
 use crate::graph::{Graph, Lowering, Objective, Value};
+use crate::kernel::{Case, Halt};
 use crate::theorem::{Basis, Domain, Symbol, Theorem};
 
 /// Where a symbol's value came from.
@@ -48,6 +52,15 @@ impl Binding {
     }
 }
 
+/// What stands between a formula and its value, through the defaults that it uses too.
+#[derive(Clone, Copy, Default)]
+struct Needs {
+    /// A run, or a symbol that has neither a value nor a default.
+    input: bool,
+    problem: bool,
+    dimension: bool,
+}
+
 #[derive(Clone)]
 pub(crate) struct Setting<'a> {
     pub theorem: &'a Theorem,
@@ -55,11 +68,19 @@ pub(crate) struct Setting<'a> {
     /// The value of `d` where there is no problem.
     pub given_dimension: Option<usize>,
     values: Vec<Option<(Vec<Rational>, Origin)>>,
+    /// For each symbol, what its default needs, once that has been asked. Defaults may share other defaults, so
+    /// without it the work would double with each one.
+    needs: Vec<OnceLock<Needs>>,
+    /// A symbol whose value is irrational, with its enclosure. `values` has a fraction near it.
+    enclosed: Option<(usize, Real)>,
+    /// What `T` was chosen for.
+    pub(super) target: Option<Target>,
 }
 
 impl<'a> Setting<'a> {
     pub fn new(theorem: &'a Theorem, objective: Option<&'a dyn Objective>) -> Self {
-        Self { theorem, objective, given_dimension: None, values: vec![None; theorem.symbols.len()] }
+        let (values, needs) = (vec![None; theorem.symbols.len()], vec![OnceLock::new(); theorem.symbols.len()]);
+        Self { theorem, objective, given_dimension: None, values, needs, enclosed: None, target: None }
     }
 
     /// The setting that gave these bindings. Defaults stay formulas, so that they follow a value that is changed.
@@ -75,11 +96,21 @@ impl<'a> Setting<'a> {
     }
 
     pub fn set(&mut self, symbol: usize, value: Vec<Rational>, origin: Origin) {
-        self.values[symbol] = Some((value, origin));
+        self.enclosed.take_if(|(enclosed, _)| *enclosed == symbol);
+        if self.values[symbol].replace((value, origin)).is_none() {
+            self.needs.fill(OnceLock::new());
+        }
+    }
+
+    pub(super) fn enclose(&mut self, symbol: usize, value: &Irrational, origin: Origin) {
+        self.set(symbol, vec![value.near.clone()], origin);
+        self.enclosed = Some((symbol, value.enclosure.clone()));
     }
 
     pub fn unset(&mut self, symbol: usize) {
+        self.enclosed.take_if(|(enclosed, _)| *enclosed == symbol);
         self.values[symbol] = None;
+        self.needs.fill(OnceLock::new());
     }
 
     pub fn with(&self, symbol: usize, value: &Rational, origin: Origin) -> Self {
@@ -113,14 +144,27 @@ impl<'a> Setting<'a> {
         self.objective.map(Objective::dimension).or(self.given_dimension).or(longest)
     }
 
+    /// The same for the kernel.
+    pub fn case(&self) -> Case<'a> {
+        let values = self.values.iter().map(|given| given.as_ref().map(|(value, _)| value.clone())).collect();
+        Case::new(self.theorem, values, self.objective.and_then(Objective::oracle), self.dimension())
+    }
+
     pub fn lowering<'b>(&'b self, graph: &'b mut Graph) -> Lowering<'b> {
+        self.lowering_with(graph, None)
+    }
+
+    /// The same, with another value for one symbol.
+    pub(super) fn lowering_with<'b>(&'b self, graph: &'b mut Graph, other: Option<(usize, Value)>) -> Lowering<'b> {
         let dimension = self.dimension();
         let value = |(symbol, given): (&Symbol, &Option<(Vec<Rational>, Origin)>)| {
             let value: Value = given.as_ref()?.0.iter().collect();
             let one_for_all = symbol.domain == Domain::Vector && value.len() == 1;
             Some(if one_for_all { graph.spread(&value, dimension.unwrap_or(1)) } else { value })
         };
-        let symbols = self.theorem.symbols.iter().zip(&self.values).map(value).collect();
+        let mut symbols: Vec<_> = self.theorem.symbols.iter().zip(&self.values).map(value).collect();
+        let enclosed = self.enclosed.clone().map(|(symbol, enclosure)| (symbol, enclosure.into()));
+        enclosed.into_iter().chain(other).for_each(|(symbol, value)| symbols[symbol] = Some(value));
         let mut lowering = Lowering::new(graph, &self.theorem.program, symbols, self.objective);
         lowering.dimension = dimension;
         lowering
@@ -128,9 +172,13 @@ impl<'a> Setting<'a> {
 
     /// The symbols that `term` depends on, through the defaults of those without a value too.
     pub fn reach(&self, term: &Term) -> BTreeSet<usize> {
-        let direct = self.theorem.program.uses(term).symbols;
-        let defaults = direct.iter().filter_map(|&symbol| self.default(symbol));
-        defaults.flat_map(|default| self.reach(default)).chain(direct.iter().copied()).collect()
+        let mut reached = self.theorem.program.uses(term).symbols;
+        let mut pending: Vec<usize> = reached.iter().copied().collect();
+        while let Some(symbol) = pending.pop() {
+            let used = self.default(symbol).into_iter().flat_map(|default| self.theorem.program.uses(default).symbols);
+            pending.extend(used.filter(|&other| reached.insert(other)));
+        }
+        reached
     }
 
     fn default(&self, symbol: usize) -> Option<&'a Term> {
@@ -139,30 +187,68 @@ impl<'a> Setting<'a> {
 
     /// Whether a symbol has a value, or a default that can be evaluated.
     pub fn has(&self, symbol: usize) -> bool {
-        self.values[symbol].is_some() || self.default(symbol).is_some_and(|default| self.determines(default))
+        self.meets(self.symbol_needs(symbol))
     }
 
     /// The symbols that must be given before `term` can be evaluated. A default that needs an absent optional
     /// symbol is no help, so its own symbol is asked for.
     pub fn lacking(&self, term: &Term) -> BTreeSet<usize> {
-        let lacks = |symbol: usize| match self.default(symbol).map(|default| self.lacking(default)) {
-            _ if self.values[symbol].is_some() => BTreeSet::new(),
-            Some(needs) if needs.iter().all(|&need| !self.theorem.symbols[need].optional) => needs,
-            _ => [symbol].into(),
-        };
-        self.theorem.program.uses(term).symbols.into_iter().flat_map(lacks).collect()
+        self.lacking_with(term, &mut BTreeMap::new())
+    }
+
+    /// `known` has what each symbol lacks, for those that were visited.
+    fn lacking_with(&self, term: &Term, known: &mut BTreeMap<usize, BTreeSet<usize>>) -> BTreeSet<usize> {
+        let mut lacking = BTreeSet::new();
+        for symbol in self.theorem.program.uses(term).symbols {
+            if self.symbol_needs(symbol).input && !known.contains_key(&symbol) {
+                let through_default = self.default(symbol).map(|default| self.lacking_with(default, known));
+                let helps = |needs: &BTreeSet<usize>| needs.iter().all(|&need| !self.theorem.symbols[need].optional);
+                known.insert(symbol, through_default.filter(helps).unwrap_or([symbol].into()));
+            }
+            lacking.extend(known.get(&symbol).into_iter().flatten());
+        }
+        lacking
     }
 
     /// Whether `term` has a value here without running anything.
     pub fn determines(&self, term: &Term) -> bool {
+        self.meets(self.term_needs(term))
+    }
+
+    fn meets(&self, Needs { input, problem, dimension }: Needs) -> bool {
+        !input && (!problem || self.objective.is_some()) && (!dimension || self.dimension().is_some())
+    }
+
+    fn symbol_needs(&self, symbol: usize) -> Needs {
+        match self.default(symbol) {
+            Some(default) => *self.needs[symbol].get_or_init(|| self.term_needs(default)),
+            None => Needs { input: self.values[symbol].is_none(), ..Needs::default() },
+        }
+    }
+
+    fn term_needs(&self, term: &Term) -> Needs {
         let uses = self.theorem.program.uses(term);
-        let grounded = (self.objective.is_some() || !uses.needs_problem())
-            && (self.dimension().is_some() || !uses.has(Builtin::Dimension));
-        uses.is_constant() && grounded && uses.symbols.into_iter().all(|symbol| self.has(symbol))
+        let own = Needs {
+            input: !uses.is_constant(),
+            problem: uses.needs_problem(),
+            dimension: uses.has(Builtin::Dimension),
+        };
+        uses.symbols.into_iter().map(|symbol| self.symbol_needs(symbol)).fold(own, |a, b| Needs {
+            input: a.input || b.input,
+            problem: a.problem || b.problem,
+            dimension: a.dimension || b.dimension,
+        })
     }
 
     pub fn evaluate(&self, term: &Term, precision: Precision) -> Result<Real> {
-        self.lowering(&mut Graph::new(precision)).number(term)
+        if let Some(number) = self.lowering(&mut Graph::new(precision)).term(term)?.number() {
+            return Ok(number.clone());
+        }
+        // A loop of the graph does not fold, as that of `curvature` shows.
+        match self.case().constant(term, precision) {
+            Err(Halt::BadInput(error)) => Err(error),
+            value => Ok(value.unwrap_or_else(|_| Real::anything())),
+        }
     }
 
     /// Evaluates with rising precision until `settled` accepts the value, or the precision is at its cap.
@@ -179,10 +265,38 @@ impl<'a> Setting<'a> {
 
     /// The value of a term, precisely enough that rounding it to `digits` digits on `side` has one result.
     pub fn to_digits(&self, term: &Term, digits: u32, side: Side) -> Result<Real> {
-        let is_rounded = |value: &Real| value.f64_ends().1 < 1e15 || !term_is_whole(self.theorem, term);
-        let settled =
-            |value: &Real| value.exact().is_some() || (Decimal::is_settled(value, digits, side) && is_rounded(value));
-        self.settle(term, Precision::for_digits(digits), settled)
+        self.settle(term, Precision::for_digits(digits), |value| self.has_digits(term, value, digits, side))
+    }
+
+    /// The entries of several terms, each number as `to_digits` gives it. One lowering serves them all, so that a
+    /// default or a definition is not evaluated again for each term that uses it.
+    pub(super) fn all_to_digits(&self, terms: &[&Term], digits: u32, side: Side) -> Result<Vec<Vec<Real>>> {
+        let (mut values, mut unsettled) = (vec![Vec::new(); terms.len()], Vec::from_iter(0..terms.len()));
+        let entries = |lowering: &mut Lowering<'_>, term: &Term| match lowering.term(term)? {
+            value if value.len() == 1 && value.known().is_none() => Ok(vec![lowering.number(term)?]),
+            value => Result::Ok(value.known().unwrap_or_default().to_vec()),
+        };
+        for precision in Precision::for_digits(digits).ladder() {
+            if unsettled.is_empty() {
+                break;
+            }
+            let mut graph = Graph::new(precision);
+            let mut shared = self.lowering(&mut graph);
+            for &index in &unsettled {
+                // The limit on a formula's size is for each term alone.
+                let alone = |_| entries(&mut self.lowering(&mut Graph::new(precision)), terms[index]);
+                values[index] = entries(&mut shared, terms[index]).or_else(alone)?;
+            }
+            unsettled.retain(
+                |&index| matches!(&values[index][..], [only] if !self.has_digits(terms[index], only, digits, side)),
+            );
+        }
+        Ok(values)
+    }
+
+    fn has_digits(&self, term: &Term, value: &Real, digits: u32, side: Side) -> bool {
+        let is_rounded = || value.f64_ends().1 < 1e15 || !term_is_whole(self.theorem, term);
+        value.exact().is_some() || (Decimal::is_settled(value, digits, side) && is_rounded())
     }
 
     /// Whether a condition holds. One that is undefined, or that no precision settles, does not.
@@ -193,32 +307,34 @@ impl<'a> Setting<'a> {
 
     /// Every symbol that has a value. A default outside its symbol's type is an error.
     pub fn bindings(&self, digits: u32) -> Result<Vec<Binding>> {
-        let mut bindings = Vec::new();
-        for (index, symbol) in self.theorem.symbols.iter().enumerate().filter(|(index, _)| self.has(*index)) {
-            let (value, origin) = match (&self.values[index], self.default(index)) {
-                (Some((value, origin)), _) => (value.iter().map(Real::from).collect(), *origin),
-                (None, Some(default)) => (self.default_value(symbol, default, digits)?, Origin::Default),
-                (None, None) => continue,
-            };
-            bindings.push(Binding { symbol: symbol.clone(), value, origin });
+        let symbols = &self.theorem.symbols;
+        let given = |(value, origin): &(Vec<Rational>, Origin)| (value.iter().map(Real::from).collect(), *origin);
+        let mut values: Vec<Option<(Vec<Real>, Origin)>> =
+            self.values.iter().map(|own| own.as_ref().map(given)).collect();
+        let usable = |symbol: usize| Some((symbol, self.default(symbol).filter(|_| self.has(symbol))?));
+        let (defaulted, defaults): (Vec<usize>, Vec<&Term>) = (0..symbols.len()).filter_map(usable).unzip();
+        for (index, value) in self.all_to_digits(&defaults, digits, Side::Nearest)?.into_iter().enumerate() {
+            check_type(&symbols[defaulted[index]], defaults[index], &value)?;
+            values[defaulted[index]] = Some((value, Origin::Default));
         }
-        Ok(bindings)
+        let binding = |(symbol, value): (&Symbol, Option<_>)| {
+            value.map(|(value, origin)| Binding { symbol: symbol.clone(), value, origin })
+        };
+        Ok(symbols.iter().zip(values).filter_map(binding).collect())
     }
+}
 
-    fn default_value(&self, symbol: &Symbol, default: &Term, digits: u32) -> Result<Vec<Real>> {
-        if symbol.domain == Domain::Vector {
-            let value = self.lowering(&mut Graph::new(Precision::for_digits(digits))).term(default)?;
-            return Ok(value.known().unwrap_or_default().to_vec());
-        }
-        let value = self.to_digits(default, digits, Side::Nearest)?;
-        if symbol.domain.admits(&value) {
-            return Ok(vec![value]);
-        }
-        let (name, domain) = (&symbol.name, symbol.domain.description());
-        Err(default
-            .error(format!("`{name}` must be {domain}, but here its default is {}", value.brief()))
-            .with_help(format!("give {name}=VALUE")))
+fn check_type(symbol: &Symbol, default: &Term, value: &[Real]) -> Result<()> {
+    if symbol.domain == Domain::Vector || symbol.domain.admits(&value[0]) {
+        return Ok(());
     }
+    let (name, domain) = (&symbol.name, symbol.domain.description());
+    if value[0].is_narrow(1) && value[0].to_rational(1, Side::Nearest).is_none() {
+        return Err(default.error(format!("the default of `{name}` is {}, which is out of range", value[0].brief())));
+    }
+    Err(default
+        .error(format!("`{name}` must be {domain}, but here its default is {}", value[0].brief()))
+        .with_help(format!("give {name}=VALUE")))
 }
 
 /// Whether a term rounds something to a whole number. Such a value is printed in full, so it must be exact.

@@ -33,7 +33,7 @@ proptest! {
                 conditions.iter().all(|condition| condition.holds != Some(false))
             };
             let (best, digits) = (tuning.best.clone().unwrap(), digits.max(2));
-            prop_assert!(admits(&Real::from(&best).rounded(digits, tuning.inward(&best, digits))));
+            prop_assert!(admits(&tuning.written(&best, digits)));
             for (limit, side, beyond) in [(&tuning.min, Side::Up, "0.999999999999"), (&tuning.max, Side::Down, "1.000000000001")] {
                 if let Some(limit) = limit {
                     prop_assert!(admits(&Real::from(limit).rounded(digits, side)));

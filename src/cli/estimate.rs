@@ -5,19 +5,15 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, value_parser};
 
-use super::output::{check_ending, check_outputs, write_file};
-use super::problem::{DialectFlags, data_spec};
-use super::{Common, Reply, say};
-use crate::data::{Log, LogColumns, counted};
-use crate::error::{Error, Result};
-use crate::estimate::{self, Model, Schedule};
+use super::common::Common;
+use super::output::{Kind, check_outputs};
+use super::problem::{DialectFlags, columns};
+use super::reply::{Reply, say};
+use crate::api::{self, Data, EPOCHS, MAX_BATCH, MAX_EPOCHS, Recording, Source, Training};
+use crate::error::Result;
 use crate::exact::{parse_count, parse_number};
-use crate::problem::{Examples, LOSSES};
+use crate::problem::LOSSES;
 use crate::report::{self, Style};
-use crate::theorem::{Shelf, catalogue};
-
-/// The clipping threshold of Qian et al.'s LSTM.
-const THRESHOLD: f64 = 0.25;
 
 /// Measure constants and assumptions on a data set or on a recorded training run
 #[derive(clap::Args)]
@@ -30,7 +26,7 @@ Examples:
 pub(super) struct Estimate {
     /// Train on this data set with clipped SGD, and measure at each epoch
     #[arg(long, value_name = "FILE", group = "input", requires = "loss", conflicts_with_all = ["gradients", "log"])]
-    data: Option<String>,
+    data: Option<PathBuf>,
     /// Dumps with a row for each batch's gradient, one a checkpoint: .npy, .npz or .safetensors
     #[arg(long, value_name = "FILE", group = "input", num_args = 1..)]
     gradients: Vec<PathBuf>,
@@ -38,7 +34,7 @@ pub(super) struct Estimate {
     #[arg(long, value_name = "FILE", group = "input", num_args = 1..)]
     log: Vec<PathBuf>,
     /// The rows of the data or of a dump in one batch, by default 1
-    #[arg(long, value_name = "B,..", value_delimiter = ',', value_parser = |text: &str| parse_count(text, 1 << 30))]
+    #[arg(long, value_name = "B,..", value_delimiter = ',', value_parser = |text: &str| parse_count(text, MAX_BATCH))]
     batch: Vec<usize>,
     /// The clipping threshold, at which descent is judged; with --data by default 0.25
     #[arg(long, value_name = "VALUE", value_parser = positive)]
@@ -77,7 +73,8 @@ struct TrainingFlags {
     #[arg(long, value_name = "VALUE", value_parser = positive)]
     alpha: Option<f64>,
     /// The epochs to train for; 0 measures the start alone
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = EPOCHS)]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_EPOCHS)))]
     epochs: u32,
 }
 
@@ -105,64 +102,47 @@ fn positive(text: &str) -> std::result::Result<f64, String> {
 }
 
 impl Estimate {
-    fn train(&self, data: &str, sizes: &[usize], seed: u64) -> Result<estimate::Estimate> {
-        let TrainingFlags { loss, label, drop, standardize, alpha, epochs } = &self.training;
-        let keys = [
-            ("loss", loss.as_deref()),
-            ("label", label.as_deref()),
-            ("drop", drop.as_deref()),
-            ("standardize", standardize.then_some("true")),
-        ];
-        let mut examples = Examples::load(&data_spec(data, keys.into_iter().chain(self.dialect.keys()))?)?;
-        let (rows, features) = (counted(examples.rows.len(), "row"), counted(examples.width, "feature"));
-        let mut notes = vec![format!("Read {rows} of {features}, with the label in {}.", examples.label_place)];
-        notes.append(&mut examples.notes);
-        let model = Model::new(examples);
-        let (step_size, threshold) = (alpha.unwrap_or_else(|| model.natural_step()), self.eta.unwrap_or(THRESHOLD));
-        let schedule = Schedule { step_size, threshold, epochs: *epochs as usize, seed };
-        let mut found = estimate::Estimate::of_training(&model, sizes, schedule)?;
-        found.notes.splice(..0, notes);
-        Ok(found)
-    }
-
-    fn read(&self, sizes: &[usize]) -> Result<estimate::Estimate> {
-        let NameFlags { tensor, grad_norm_column, smoothness_column, lr_column } = &self.names;
-        let [grad_norm, smoothness, rate] = [grad_norm_column, smoothness_column, lr_column].map(Option::as_deref);
-        let load = |path: &PathBuf| Log::load(path, LogColumns { grad_norm, smoothness, rate }, self.dialect.dialect());
-        let logs = self.log.iter().map(load).collect::<Result<_>>()?;
-        let dumps = match (self.gradients.is_empty(), self.batch.is_empty()) {
-            (false, _) => estimate::Estimate::of_dumps(&self.gradients, tensor.as_deref(), sizes)?,
-            (true, true) => estimate::Estimate::empty(),
-            (true, false) => return Err(Error::new("the batches of a log cannot be merged, so leave out --batch")),
-        };
-        Ok(estimate::Estimate { threshold: self.eta, ..dumps.with_logs(logs)? })
-    }
-
     pub fn run(self, common: &Common, style: Style) -> Result<Reply> {
-        check_ending(self.plot.as_ref(), "the plot is an SVG file", &["svg"])?;
-        let inputs = self.data.iter().map(PathBuf::from).chain(self.gradients.iter().chain(&self.log).cloned());
-        check_outputs(self.out.iter().chain(&self.plot), inputs)?;
-        let sizes = if self.batch.is_empty() { &[1] } else { &self.batch[..] };
-        let found = self.data.as_ref().map_or_else(|| self.read(sizes), |data| self.train(data, sizes, common.seed))?;
-        if let Some(path) = &self.out {
+        let TrainingFlags { loss, label, drop, standardize, alpha: step_size, epochs } = self.training;
+        let NameFlags { tensor, grad_norm_column, smoothness_column, lr_column } = self.names;
+        let (gradients, logs, dialect) = (self.gradients, self.log, self.dialect.dialect());
+        let source = match self.data.zip(loss) {
+            Some((file, loss)) => {
+                let data = Data { file, loss, label, drop: columns(drop), standardize, dialect };
+                Source::Training(Training { data, step_size, epochs })
+            }
+            None => Source::Recording(Recording {
+                gradients,
+                tensor,
+                logs,
+                grad_norm_column,
+                smoothness_column,
+                lr_column,
+                dialect,
+            }),
+        };
+        let Common { seed, threads, .. } = *common;
+        let request = api::Estimate { source, batches: self.batch, threshold: self.eta, seed, threads };
+        let (out, plot) = (Kind::Constants.at(&self.out), Kind::Plot.at(&self.plot));
+        check_outputs([out, plot], request.inputs())?;
+        let found = request.measure()?;
+        if let Some(out) = out {
             let findings = found.findings();
-            write_file(path, &report::constants_file(&findings[0]), true)?;
+            out.write(&report::constants_file(&findings[0]))?;
             if let Some(size) = findings[0].batch.filter(|_| findings.len() > 1) {
                 say(&format!(
                     "note: {} has the constants for {}",
-                    path.display(),
+                    out.path.display(),
                     report::batch_size(found.source, size)
                 ));
             }
         }
-        if let Some(path) = &self.plot {
-            write_file(path, &report::figure(&found), true)?;
+        if let Some(plot) = plot {
+            plot.write(&report::estimate_figure(&found))?;
         }
-        let mut theorems = catalogue()?;
-        theorems.retain(|theorem| Shelf::of(theorem) == Shelf::Theorems);
         if !matches!(common.format, report::Format::Table | report::Format::Json) {
             found.notes.iter().for_each(|note| say(&format!("note: {note}")));
         }
-        Ok(report::estimate(&found, &theorems, common.format, style).into())
+        Ok(report::estimate(&found, &api::candidate_theorems()?, common.format, style).into())
     }
 }

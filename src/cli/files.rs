@@ -1,10 +1,11 @@
 //! The flags that ask for a plot and a report, and the writing of such files once the results are in.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::output::{check_ending, check_outputs, write_file};
-use super::words::quoted;
-use super::{Common, Status, say};
+use super::common::Common;
+use super::output::{Kind, Output, check_outputs};
+use super::reply::say;
+use crate::api::quoted;
 use crate::error::Result;
 use crate::report::{Figure, Provenance};
 
@@ -19,15 +20,11 @@ pub(super) struct FileFlags {
     report: Option<PathBuf>,
 }
 
-/// Writes a file after the long work. A failure is told at once, and must not cost the user the printed results.
-pub(super) fn deliver(path: &Path, contents: Result<String>) -> Status {
-    match contents.and_then(|contents| write_file(path, &contents, true)) {
-        Ok(()) => Status::Fine,
-        Err(error) => {
-            say(&format!("error: {error}"));
-            Status::Unwritten
-        }
-    }
+/// Writes a file after the long work, and says whether it could. A failure is told at once, and must not cost the user
+/// the printed results.
+pub(super) fn deliver(output: Output<'_>, contents: Result<String>) -> bool {
+    let written = contents.and_then(|contents| output.write(&contents));
+    written.inspect_err(|error| say(&format!("error: {error}"))).is_ok()
 }
 
 impl FileFlags {
@@ -40,27 +37,25 @@ impl FileFlags {
     }
 
     /// Checks these outputs, and the command's own, against all of its inputs.
-    pub fn check(&self, own: Option<&PathBuf>, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        check_ending(self.plot.as_ref(), "the plot is an SVG file", &["svg"])?;
-        check_ending(self.report.as_ref(), "the report is an HTML file", &["html", "htm"])?;
-        check_outputs(own.into_iter().chain(&self.plot).chain(&self.report), inputs)
+    pub fn check(&self, own: Option<Output<'_>>, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        check_outputs([own, Kind::Plot.at(&self.plot), Kind::Report.at(&self.report)], inputs)
     }
 
-    /// Draws and writes what was asked for.
+    /// Draws and writes what was asked for, and says whether it could.
     pub fn write<'a>(
         &self,
         common: &Common,
         figure: impl FnOnce() -> Figure<'a>,
         report: impl FnOnce(&Figure<'a>, &Provenance) -> Result<String>,
-    ) -> Status {
-        let Some(figure) = self.wants_figure().then(figure) else { return Status::Fine };
+    ) -> bool {
+        let Some(figure) = self.wants_figure().then(figure) else { return true };
         if figure.left_out > 0 {
             say(&format!("warning: the last {} plots are left out, as there are too many", figure.left_out));
         }
         let words: Vec<String> = common.typed.iter().map(|word| quoted(word)).collect();
         let provenance = Provenance { command: format!("boundcheck {}", words.join(" ")), seed: common.seed };
-        let plot = self.plot.as_ref().map(|path| deliver(path, Ok(figure.svg())));
-        let report = self.report.as_ref().map(|path| deliver(path, report(&figure, &provenance)));
-        plot.max(report).unwrap_or(Status::Fine)
+        let plot = Kind::Plot.at(&self.plot).map(|output| deliver(output, Ok(figure.svg())));
+        let report = Kind::Report.at(&self.report).map(|output| deliver(output, report(&figure, &provenance)));
+        plot.into_iter().chain(report).all(|is_written| is_written)
     }
 }

@@ -1,6 +1,7 @@
 //! `boundcheck list`
 
-use super::{Common, Reply};
+use super::common::Common;
+use super::reply::Reply;
 use crate::error::Result;
 use crate::report::{self, Style};
 use crate::theorem::catalogue;

@@ -1,9 +1,8 @@
 //! `boundcheck completions` and `boundcheck man`, both from the definitions that give `--help`.
 
-use clap::CommandFactory;
 use clap_mangen::Man as Page;
 
-use super::{Cli, Reply};
+use super::reply::Reply;
 
 /// Print the script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -28,9 +27,9 @@ fn written(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
 }
 
 impl Completions {
-    pub fn run(self) -> Reply {
+    pub fn run(self, mut root: clap::Command) -> Reply {
         let script = |bytes: &mut Vec<u8>| {
-            clap_complete::generate(self.shell, &mut Cli::command(), "boundcheck", bytes);
+            clap_complete::generate(self.shell, &mut root, "boundcheck", bytes);
             Ok(())
         };
         written(script).into()
@@ -45,8 +44,8 @@ fn verbatim(command: &clap::Command) -> String {
 }
 
 impl Man {
-    pub fn run(self) -> Reply {
-        let root = Cli::command().disable_help_subcommand(true);
+    pub fn run(self, root: clap::Command) -> Reply {
+        let root = root.disable_help_subcommand(true);
         let page = Page::new(root.clone());
         let mut text = written(|bytes| {
             page.render_title(bytes)?;

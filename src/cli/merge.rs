@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::presentation::OutputFlags;
-use super::shard::enter_folder;
-use super::{Cli, Command, Common, Reply};
+use super::common::Common;
+use super::presentation::{RefuteOutputs, VerifyOutputs};
+use super::reply::Reply;
+use crate::api::{Parts, Refute, Work};
 use crate::error::{Error, Result};
 use crate::report::{Format, Style};
-use crate::spec::Parts;
 
 /// Join the parts of a sharded verify or refute, and give what the single command would have
 #[derive(clap::Args)]
@@ -30,39 +30,47 @@ pub(super) struct Merge {
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
-    output: OutputFlags,
+    output: VerifyOutputs,
 }
 
 impl Merge {
     pub fn run(mut self, common: &Common, style: Style) -> Result<Reply> {
         let parts = Parts::load(&self.parts)?;
-        let (first, name) = (parts.first(), self.parts[0].display().to_string());
-        let foreign = || Error::new(format!("{name} is of a command that this boundcheck cannot merge"));
-        let words = ["boundcheck"].into_iter().chain(first.order.command.iter().map(String::as_str));
-        let Cli { command, common: theirs } = Cli::read(words).map_err(|_| foreign())?;
-        if common.seed != 0 && common.seed != theirs.seed {
-            return Err(Error::new(format!("the shards ran with --seed {}, which merge cannot change", theirs.seed)));
+        let (first, seed) = (parts.stored.first(), parts.work().seed());
+        if common.seed != 0 && common.seed != seed {
+            return Err(Error::new(format!("the shards ran with --seed {seed}, which merge cannot change")));
         }
         let format = common.format_name.as_ref().or(first.output.as_ref());
         let format = format.and_then(|name| Format::from_str(name, false).ok()).unwrap_or_default();
-        let common = Common { format, typed: theirs.command.clone(), ..theirs };
+        let common = Common { format, seed, format_name: None, typed: first.order.command.clone(), ..*common };
 
         // The user's paths are from here, and those of the command from where it ran.
-        for path in self.parts.iter_mut().chain(&mut self.out).chain(self.output.paths()) {
+        for path in self.out.iter_mut().chain(self.output.paths()) {
             *path = std::path::absolute(&*path).unwrap_or_else(|_| path.clone());
         }
-        enter_folder(&parts)?;
-        let joined = (&parts, self.parts);
-        match command {
-            Command::Verify(_) if self.out.is_some() || self.trace => {
+        if let Some(folder) = parts.folder()? {
+            std::env::set_current_dir(folder)
+                .map_err(|cause| Error::new(format!("cannot enter {}: {cause}", folder.display())))?;
+        }
+        match parts.work() {
+            Work::Verify(_) if self.out.is_some() || self.trace => {
                 Err(Error::new("--out and --trace are for the parts of refute, and these are of verify"))
             }
-            Command::Verify(verify) => verify.merge(joined, self.output, &common, style),
-            Command::Refute(refute) => match self.output.into_files() {
-                Some(files) => refute.merge(joined, (self.out, self.trace, files), &common, style),
-                None => Err(Error::new("--baseline and --junit are for the parts of verify, and these are of refute")),
-            },
-            _ => Err(foreign()),
+            Work::Verify(request) => {
+                let plan = request.plan()?;
+                parts.check_no_input_is_new(&plan.inputs)?;
+                self.output.present(plan, Some(&parts), &common, style)
+            }
+            Work::Refute(request) => {
+                let misplaced =
+                    || Error::new("--baseline and --junit are for the parts of verify, and these are of refute");
+                let outputs =
+                    RefuteOutputs { witness: self.out, files: self.output.into_files().ok_or_else(misplaced)? };
+                let request = Refute { trace: self.trace, ..request.clone() };
+                let plan = request.plan()?;
+                parts.check_no_input_is_new(&plan.inputs())?;
+                outputs.present(&plan, Some(&parts), &common, style)
+            }
         }
     }
 }

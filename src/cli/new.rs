@@ -1,12 +1,9 @@
 //! `boundcheck new`
 
-use std::path::PathBuf;
-
-use super::Reply;
-use super::output::write_file;
-use crate::error::{Error, Result};
-
-const TEMPLATE: &str = include_str!("template.yaml");
+use super::output::{Kind, Output, check_outputs};
+use super::reply::Reply;
+use crate::api::{self, Template};
+use crate::error::Result;
 
 /// Write ID.yaml, a commented theorem file that verifies as it stands
 #[derive(clap::Args)]
@@ -18,16 +15,10 @@ pub(super) struct New {
 
 impl New {
     pub fn run(self) -> Result<Reply> {
-        let id = self.id.strip_suffix(".yaml").unwrap_or(&self.id);
-        if !id.starts_with(char::is_alphanumeric) || !id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
-            return Err(Error::new(format!("`{id}` cannot be an id: use letters, digits, `-`, `_` and `.`")));
-        }
-        let path = PathBuf::from(format!("{id}.yaml"));
-        if path.exists() {
-            return Err(Error::new(format!("{} already exists", path.display()))
-                .with_help("choose another id, or move that file"));
-        }
-        write_file(&path, &TEMPLATE.replace("ID", id), false)?;
-        Ok(format!("Wrote {0}. Edit it, then run:\n  boundcheck verify {0}\n", path.display()).into())
+        let Template { file_name, yaml } = api::new(&self.id)?;
+        let output = Output { path: file_name.as_ref(), kind: Kind::Template };
+        check_outputs([Some(output)], [])?;
+        output.write(&yaml)?;
+        Ok(format!("Wrote {file_name}. Edit it, then run:\n  boundcheck verify {file_name}\n").into())
     }
 }

@@ -1,23 +1,23 @@
-//! What becomes of the outcomes of `verify`: its text, its files and its exit status.
+//! The course of `verify` and of `refute`, alone or in a merge: check the outputs, run, write the files, and print.
 
 use std::path::PathBuf;
 
 use rug::Rational;
 
+use super::common::Common;
 use super::files::{FileFlags, deliver};
-use super::progress::Bar;
-use super::{Common, Reply, Status, say};
-use crate::analysis::CheckRow;
-use crate::error::Result;
+use super::output::Kind;
+use super::progress::{Bar, Spinner};
+use super::reply::{Reply, say};
+use crate::analysis::Baseline;
+use crate::api::{Parts, RefutePlan, VerifyPlan};
+use crate::error::{Error, Result};
 use crate::exact::parse_number;
-use crate::report::{self, Baseline, Overview, Style};
-use crate::simulate::Options;
-use crate::theorem::Verdict;
-use crate::verify::{Job, Outcome};
+use crate::report::{self, Style};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Regression tests")]
-pub(super) struct OutputFlags {
+pub(super) struct VerifyOutputs {
     /// Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -31,28 +31,21 @@ pub(super) struct OutputFlags {
     files: FileFlags,
 }
 
-/// Outputs that have been found writable, with the baseline read.
-pub(super) struct Presentation<'a> {
-    flags: &'a OutputFlags,
-    baseline: Option<Baseline>,
-    /// Whether all theorems run on the user's problem, so that they can be compared.
-    on_one_problem: bool,
+pub(super) struct RefuteOutputs {
+    pub witness: Option<PathBuf>,
+    pub files: FileFlags,
 }
 
 fn tolerance(text: &str) -> std::result::Result<Rational, String> {
     Some(parse_number(text)?).filter(|share| *share >= 0).ok_or_else(|| "expected a nonnegative number".to_owned())
 }
 
-fn status(outcome: &Outcome) -> Status {
-    match outcome.verdict {
-        _ if outcome.as_expected() => Status::Fine,
-        Verdict::Holds | Verdict::Violated => Status::Violated,
-        Verdict::NotApplicable => Status::NotApplicable,
-        Verdict::Undecided => Status::Undecided,
-    }
+/// The files that a command reads: its own, and in a merge the parts.
+fn with_parts(inputs: Vec<PathBuf>, parts: Option<&Parts>) -> impl Iterator<Item = PathBuf> {
+    inputs.into_iter().chain(parts.into_iter().flat_map(|parts| parts.paths.iter().cloned()))
 }
 
-impl OutputFlags {
+impl VerifyOutputs {
     pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.baseline.iter_mut().chain(&mut self.junit).chain(self.files.paths())
     }
@@ -62,37 +55,62 @@ impl OutputFlags {
         (self.baseline.is_none() && self.junit.is_none()).then_some(self.files)
     }
 
-    /// Does all that can fail, so that it fails before the runs.
-    pub fn prepare(&self, inputs: impl Iterator<Item = PathBuf>, on_one_problem: bool) -> Result<Presentation<'_>> {
-        self.files.check(self.junit.as_ref(), inputs.chain(self.baseline.clone()))?;
+    pub fn present(&self, mut plan: VerifyPlan, parts: Option<&Parts>, common: &Common, style: Style) -> Result<Reply> {
+        let junit = Kind::Junit.at(&self.junit);
+        self.files.check(junit, with_parts(plan.inputs.clone(), parts).chain(self.baseline.clone()))?;
         let baseline = self.baseline.as_deref().map(Baseline::load).transpose()?;
-        Ok(Presentation { flags: self, baseline, on_one_problem })
+        if self.files.wants_figure() {
+            plan.keep_details();
+        }
+        let run = plan.run(parts.map(|parts| &parts.stored), &Bar::new())?;
+        let (rows, overview) = (run.rows(), run.overview());
+        let changes = baseline.map(|old| old.changes(report::baseline(&rows), self.tolerance.as_ref()));
+        let changes = changes.as_deref();
+        changes.into_iter().flatten().for_each(|change| say(&format!("changed: {}", report::change_in_words(change))));
+        let has_junit = junit.is_none_or(|output| deliver(output, Ok(report::junit(&rows, changes))));
+        let is_drawn = self.files.write(
+            common,
+            || report::verify_figure(&run.curves(&Bar::new())),
+            |figure, provenance| report::verify_report(&rows, &overview, changes, figure, provenance),
+        );
+        Ok(Reply {
+            text: report::verify(&rows, &overview, common.format, style),
+            status: run.status(changes.unwrap_or_default()),
+            is_written: has_junit && is_drawn,
+        })
     }
 }
 
-impl Presentation<'_> {
-    /// Plots need details, and so does the summary of a sweep.
-    pub fn wants_details(&self, jobs: &[Job]) -> bool {
-        self.flags.files.wants_figure() || jobs.iter().any(|job| !job.swept.is_empty())
-    }
-
-    /// `options` are those that the rows were run with. The curves of a plot take further runs.
-    pub fn reply(&self, rows: &[CheckRow<'_>], options: &Options<'_>, common: &Common, style: Style) -> Reply {
-        let OutputFlags { tolerance, junit, files, .. } = self.flags;
-        let overview = Overview::of_rows(rows, self.on_one_problem);
-        let changes = self.baseline.as_ref().map(|baseline| baseline.changes(rows, tolerance.as_ref()));
-        let changes = changes.as_deref();
-        changes.into_iter().flatten().for_each(|change| say(&format!("changed: {change}")));
-        let changed = changes.and_then(<[_]>::first).map(|_| Status::Violated);
-        let junit = junit.as_ref().map(|path| deliver(path, Ok(report::junit(rows, changes))));
-        let drawn = files.write(
-            common,
-            || report::verify_figure(rows, &Options { progress: &Bar::new(), ..*options }),
-            |figure, provenance| report::verify_report(rows, (&overview, changes), figure, provenance),
-        );
-        Reply {
-            text: report::verify(rows, &overview, common.format, style),
-            status: rows.iter().map(|row| status(row.outcome)).chain(changed).chain(junit).fold(drawn, Status::max),
+impl RefuteOutputs {
+    pub fn present(
+        &self,
+        plan: &RefutePlan<'_>,
+        parts: Option<&Parts>,
+        common: &Common,
+        style: Style,
+    ) -> Result<Reply> {
+        let witness = Kind::Witness.at(&self.witness);
+        if witness.is_some() && !plan.has_one_search() {
+            return Err(Error::new("--out holds one counterexample, so name one theorem and no sweep"));
         }
+        self.files.check(witness, with_parts(plan.inputs(), parts))?;
+        let run = match parts {
+            Some(parts) => plan.run(Some(&parts.stored), &())?,
+            None => plan.run(None, &Spinner::interruptible())?,
+        };
+        let is_saved = witness.is_none_or(|output| match run.witness() {
+            Some(file) => deliver(output, Ok(file.to_owned())),
+            None => {
+                say(&format!("no counterexample was found, so {} was not written", output.path.display()));
+                true
+            }
+        });
+        let is_drawn = self.files.write(
+            common,
+            || report::refute_figure(&run.curves()),
+            |figure, provenance| report::refute_report(&run.rows, figure, provenance),
+        );
+        let text = report::refute(&run.rows, common.format, style);
+        Ok(Reply { text, status: run.status(), is_written: is_saved && is_drawn })
     }
 }

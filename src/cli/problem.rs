@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 
-use crate::data::{Decimal, Dialect};
-use crate::error::Result;
+use crate::api::{Data, Dialect, MAX_COUNT, Problem};
+use crate::data::Decimal;
+use crate::exact::parse_count;
 use crate::problem::LOSSES;
-use crate::spec::{Node, ProblemSpec, Text};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
@@ -17,7 +17,7 @@ pub(super) struct ProblemFlags {
     problem: Option<PathBuf>,
     /// A data set, as LIBSVM or delimited text
     #[arg(long, value_name = "FILE", requires = "loss")]
-    data: Option<String>,
+    data: Option<PathBuf>,
     /// The loss on each row of the data
     #[arg(long, value_name = "NAME", requires = "data", value_parser = PossibleValuesParser::new(LOSSES.map(|loss| loss.name)))]
     loss: Option<String>,
@@ -28,8 +28,8 @@ pub(super) struct ProblemFlags {
     #[arg(long, value_name = "COLUMN,..", requires = "data")]
     drop: Option<String>,
     /// The rows in one component, by default 1
-    #[arg(long, value_name = "B", requires = "data")]
-    batch: Option<String>,
+    #[arg(long, value_name = "B", requires = "data", value_parser = |text: &str| parse_count(text, MAX_COUNT))]
+    batch: Option<usize>,
     /// Give each column mean 0 and standard deviation 1
     #[arg(long, requires = "data")]
     standardize: bool,
@@ -49,48 +49,21 @@ pub(super) struct DialectFlags {
 }
 
 impl DialectFlags {
-    pub fn keys(&self) -> [(&'static str, Option<&str>); 2] {
-        [("header", self.header.as_deref()), ("decimal", self.decimal.as_deref())]
-    }
-
     pub fn dialect(&self) -> Dialect {
-        let mark = Decimal::NAMED.into_iter().find(|(name, _)| Some(*name) == self.decimal.as_deref());
-        Dialect { header: self.header.as_ref().map(|answer| answer == "yes"), decimal: mark.map(|(_, mark)| mark) }
+        Dialect::named(self.header.as_deref(), self.decimal.as_deref())
     }
 }
 
-/// The `data` problem on a file, with those of its other keys that have values.
-pub(super) fn data_spec<'a>(
-    file: &'a str,
-    keys: impl Iterator<Item = (&'a str, Option<&'a str>)>,
-) -> Result<ProblemSpec> {
-    let text = |text: &str| Text::standalone("argument", text);
-    let keys = [("family", Some("data")), ("file", Some(file))].into_iter().chain(keys);
-    let entries = keys.filter_map(|(key, value)| Some((text(key), Node::Scalar(text(value?)))));
-    ProblemSpec::read(&Node::Map(text(file), entries.collect()))
+/// The value of `--drop`.
+pub(super) fn columns(list: Option<String>) -> Vec<String> {
+    list.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect()
 }
 
 impl ProblemFlags {
-    /// The files that a problem was read from, if the flags name it, and that it will read.
-    pub fn files(&self, spec: Option<&ProblemSpec>) -> impl Iterator<Item = PathBuf> + use<> {
-        self.problem.clone().into_iter().chain(spec.and_then(ProblemSpec::data_path))
-    }
-
-    /// The problem that the flags name, with a name for its rows.
-    pub fn spec(&self) -> Result<Option<(String, ProblemSpec)>> {
-        let name = |path: &std::path::Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(path) = &self.problem {
-            return Ok(Some((name(path), ProblemSpec::load(path)?)));
-        }
-        let (Some(data), Some(loss)) = (&self.data, &self.loss) else { return Ok(None) };
-        let keys = [
-            ("loss", Some(&**loss)),
-            ("label", self.label.as_deref()),
-            ("drop", self.drop.as_deref()),
-            ("batch", self.batch.as_deref()),
-            ("standardize", self.standardize.then_some("true")),
-        ];
-        let spec = data_spec(data, keys.into_iter().chain(self.dialect.keys()))?;
-        Ok(Some((format!("{}, {loss}", name(data.as_ref())), spec)))
+    pub fn problem(self) -> Option<Problem> {
+        let Self { problem, data, loss, label, drop, batch, standardize, dialect } = self;
+        let (drop, dialect) = (columns(drop), dialect.dialect());
+        let data = data.zip(loss).map(|(file, loss)| Data { file, loss, label, drop, standardize, dialect });
+        problem.map(Problem::File).or(data.map(|data| Problem::Data { data, batch }))
     }
 }

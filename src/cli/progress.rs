@@ -1,11 +1,14 @@
-//! The progress bar of long runs, on stderr and only on a terminal.
+//! The progress of long runs and of searches, on stderr and only on a terminal.
 
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::say;
+use super::reply::say;
+use crate::api::SearchProgress;
+use crate::exact::Real;
 use crate::simulate::Progress;
 
 /// Work that would take longer than this many seconds is announced at its start.
@@ -14,6 +17,8 @@ const LONG: f64 = 600.0;
 const SECONDS_PER_CELL: f64 = 4e-9;
 /// The bar counts work in these units, so that it fits its integers.
 const UNIT: f64 = 1e3;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Bar {
     bar: ProgressBar,
@@ -60,5 +65,43 @@ impl Progress for Bar {
 impl Drop for Bar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+pub(super) struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub fn new() -> Self {
+        Self(ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()))
+    }
+
+    /// One whose search Ctrl-C ends early. A second Ctrl-C gives up on the report.
+    pub fn interruptible() -> Self {
+        _ = ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        Self::new()
+    }
+}
+
+impl SearchProgress for Spinner {
+    fn reached(&self, elapsed: Duration, trials: u64, ratio: Option<f64>) {
+        let best = ratio.map(|ratio| format!(", best ratio about {}", Real::from_f64(ratio).brief()));
+        self.0.set_message(format!("{:.0} s, {trials} trials{}", elapsed.as_secs_f64(), best.unwrap_or_default()));
+    }
+
+    fn is_interrupted(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+        if self.is_interrupted() {
+            say("interrupted: this is the best so far");
+        }
     }
 }

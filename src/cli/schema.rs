@@ -1,7 +1,7 @@
 //! `boundcheck schema`
 
-use super::Reply;
-use crate::spec::TheoremSpec;
+use super::reply::Reply;
+use crate::api;
 
 /// Print the JSON Schema of theorem files, for editors
 #[derive(clap::Args)]
@@ -10,6 +10,6 @@ pub(super) struct Schema {}
 
 impl Schema {
     pub fn run(self) -> Reply {
-        format!("{:#}\n", TheoremSpec::schema().as_value()).into()
+        api::schema().into()
     }
 }

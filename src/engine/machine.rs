@@ -1,4 +1,4 @@
-//! The control flow of a tape, which is the same for every kind of number.
+//! The control flow of a tape, which is the same for one run and for many.
 
 use super::tape::{Instruction, Section, Slot, Step};
 use super::{Plan, Tape, chain};
@@ -72,6 +72,12 @@ impl<'a, B: Backend> Machine<'a, B> {
     /// Computes the outputs, with a fresh draw if they need one.
     pub fn observe(&mut self, backend: &mut B) {
         self.run(&self.tape.observe, backend);
+    }
+
+    /// Replaces the inputs by their next values.
+    pub fn advance(&mut self, backend: &mut B) {
+        self.run(&self.tape.advance, backend);
+        self.run(&self.tape.shared, backend);
     }
 
     /// The first output for these inputs.
@@ -149,9 +155,7 @@ impl<'a, B: Backend> Walker<'a, B> {
     }
 
     pub fn advance(&mut self) {
-        let tape = self.machine.tape;
-        self.machine.run(&tape.advance, &mut self.backend);
-        self.machine.run(&tape.shared, &mut self.backend);
+        self.machine.advance(&mut self.backend);
         self.step += 1;
     }
 

@@ -1,5 +1,5 @@
-//! Runs methods. A theorem's method, its problem and its measure compile to one tape, which has three backends:
-//! [`Lanes`] runs 32 seeds at once in doubles, [`Solo`] runs one, and [`Precise`] replays one in rationals and intervals.
+//! Runs methods. A theorem's method, its problem and its measure compile to one tape, which has two backends:
+//! [`Lanes`] runs 32 seeds at once in doubles, and [`Solo`] runs one.
 
 mod allocate;
 mod chain;
@@ -7,7 +7,6 @@ mod doubles;
 mod fuse;
 mod machine;
 mod plan;
-mod precise;
 mod tape;
 #[cfg(test)]
 mod tests;
@@ -15,5 +14,4 @@ mod tests;
 pub(crate) use doubles::{LANES, LaneCell, Lanes, Pack, Solo};
 pub(crate) use machine::{Backend, Machine, Walker};
 pub(crate) use plan::Plan;
-pub(crate) use precise::Precise;
 pub(crate) use tape::Tape;

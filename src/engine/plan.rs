@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::Tape;
 use crate::bounds::Setting;
 use crate::error::{Error, Result};
-use crate::exact::Precision;
+use crate::exact::{Precision, Real};
 use crate::graph::{Graph, Lowering, State, Value};
+use crate::kernel;
 
 /// The most numbers that a run holds at once. A block of runs then takes 2 GiB.
 const MAX_CELLS: usize = 1 << 23;
+/// The most operations of one step, or of one line at one point.
+const MAX_OPERATIONS: f64 = 1e13;
 
 pub(crate) struct Plan {
     /// Its outputs are the state at step 0.
@@ -27,14 +30,18 @@ fn values(state: &State) -> Vec<Value> {
 
 fn within_limit(tape: Tape) -> Result<Tape> {
     match tape.cells {
+        _ if tape.cost() > MAX_OPERATIONS => Err(Error::new(format!(
+            "one step would take about {:.0e} operations, and the limit is {MAX_OPERATIONS:e}",
+            tape.cost()
+        ))),
         ..=MAX_CELLS => Ok(tape),
         cells => Err(Error::new(format!("a run would hold {cells} numbers at once, and the limit is {MAX_CELLS}"))),
     }
 }
 
 impl Plan {
-    pub fn new(setting: &Setting<'_>, precision: Precision, horizon: u64) -> Result<Self> {
-        let theorem = setting.theorem;
+    pub fn new(setting: &Setting<'_>, horizon: u64) -> Result<Self> {
+        let (theorem, precision) = (setting.theorem, Precision::FOR_LANES);
         let mut start_graph = Graph::new(precision);
         let mut shape = setting.lowering(&mut start_graph).init()?;
         // A variable that starts as a number may become a vector. It is then a vector from the start.
@@ -43,11 +50,13 @@ impl Plan {
             let state = shape.as_inputs(&mut graph, horizon as f64);
             let mut lowering = setting.lowering(&mut graph);
             lowering.state = state.clone();
-            let next = lowering.step()?;
+            let measure = &theorem.claim.measure;
+            lowering.advance()?;
+            let next = std::mem::replace(&mut lowering.state, state.clone());
             if shape.widen_to(&next, &mut start_graph) {
                 continue;
             }
-            let (inputs, measure) = (values(&state), &theorem.claim.measure);
+            let inputs = values(&state);
             let update =
                 lowering.conform(&inputs, values(&next), theorem.program.method_terms().last().unwrap_or(&measure))?;
             let measure = lowering.term(measure)?;
@@ -68,12 +77,17 @@ impl Plan {
         setting: &Setting<'_>,
         build: impl FnOnce(&mut Lowering<'_>) -> Result<Vec<Value>>,
     ) -> Result<Tape> {
-        let mut graph = Graph::new(self.step.precision);
+        let mut graph = Graph::new(Precision::FOR_LANES);
         let state = self.state_in(&mut graph);
         let mut lowering = setting.lowering(&mut graph);
         lowering.state = state.clone();
         let outputs = build(&mut lowering)?;
         within_limit(Tape::new(graph, &values(&state), &outputs, &[]))
+    }
+
+    /// A state in the kernel's form, from its cells.
+    pub fn state_for_the_kernel(&self, cells: impl IntoIterator<Item = Real>) -> kernel::State {
+        self.shape.for_the_kernel(cells)
     }
 
     /// Where a variable lies in the state.

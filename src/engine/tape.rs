@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::allocate::Allocator;
 use super::fuse::fuse;
-use crate::exact::{Precision, Real};
-use crate::graph::{Graph, Id, Matrix, Op, Value};
+use crate::exact::Real;
+use crate::graph::{Graph, Id, Matrix, Op, Rarest, Value};
 
 /// Constant vectors stay in memory up to this many cells. The rest are written out where they are used.
 const RESIDENT_CELLS: usize = 256;
@@ -80,8 +80,7 @@ pub(crate) struct Tape {
     pub cells: usize,
     /// The number of joint outcomes of the tape's draws: infinite if they cannot be listed.
     pub outcomes: f64,
-    pub precision: Precision,
-    pub constants: Vec<Arc<[Real]>>,
+    pub rarest: Rarest,
     pub doubles: Vec<Vec<f64>>,
     pub matrices: Vec<Arc<Matrix>>,
 }
@@ -128,22 +127,10 @@ impl Tape {
         let [setup, shared, observe, advance] = allocator.sections(&blocks, &outputs, &links);
         let (outputs, cells) = (outputs.iter().map(|&id| allocator.slot(id)).collect(), allocator.cells);
         let outcomes = graph.outcomes(&graph.blocks[0]);
-        let Graph { precision, constants, matrices, .. } = graph;
+        let rarest = graph.rarest_outcomes();
+        let Graph { constants, matrices, .. } = graph;
         let doubles = constants.iter().map(|entries| entries.iter().map(Real::to_f64).collect()).collect();
-        Self {
-            setup,
-            shared,
-            observe,
-            advance,
-            outputs,
-            input_cells,
-            cells,
-            outcomes,
-            precision,
-            constants,
-            doubles,
-            matrices,
-        }
+        Self { setup, shared, observe, advance, outputs, input_cells, cells, outcomes, rarest, doubles, matrices }
     }
 
     pub fn cost(&self) -> f64 {

@@ -4,8 +4,9 @@ use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 
 use super::*;
-use crate::exact::{Binary, Precision, Real, Unary};
+use crate::exact::{Binary, Precision, Unary};
 use crate::graph::{Graph, Matrix, Op};
+use crate::kernel::{Effort, Held, RunId, Walk};
 use crate::random::{Chance, Stream, mix};
 use crate::testing::{problem, seeded, setting, theorem};
 use crate::theorem::{Theorem, builtin};
@@ -22,7 +23,7 @@ fn levels() -> Vec<Level> {
 }
 
 fn plan(theorem: &Theorem, yaml: &str, values: &str, steps: u64) -> Plan {
-    Plan::new(&setting(theorem, Some(&problem(yaml)), values), Precision::bits(256), steps).unwrap()
+    Plan::new(&setting(theorem, Some(&problem(yaml)), values), steps).unwrap()
 }
 
 /// The state after so many steps, and then the measure.
@@ -92,17 +93,29 @@ proptest! {
     #![proptest_config(seeded(6))]
 
     #[test]
-    fn lanes_agree_with_the_replay_and_across_widths(seed: u64, lane in 0..LANES) {
+    fn lanes_agree_with_the_kernel_and_across_widths(seed: u64, lane in 0..LANES) {
         for ((init, step), yaml) in METHODS.iter().flat_map(|method| PROBLEMS.map(|yaml| (method, yaml))) {
-            let components = crate::graph::Objective::components(&problem(yaml));
-            let (plan, chance) = (plan(&method(init, step), yaml, &format!("m={components}"), 6), Chance::Seeded(seed));
+            let (theorem, problem, chance) = (method(init, step), problem(yaml), Chance::Seeded(seed));
+            let setting = setting(&theorem, Some(&problem), &format!("m={}", problem.components()));
+            let (plan, case) = (Plan::new(&setting, 6).unwrap(), setting.case());
             let at_level = |level| {
                 let mut lanes = Lanes::new(&chance, 64);
                 lanes.level = level;
                 walk(&plan, lanes, 6)
             };
             let rows = at_level(Level::new());
-            for (row, real) in rows.iter().zip(walk(&plan, Precise::new(&chance, 64 + lane), 6)) {
+            let (run, effort) = (RunId { chance: chance.clone(), index: 64 + lane }, Effort { precision: Precision::bits(256), operations: 1e9 });
+            let mut replay = Walk::start(&case, &run, effort).unwrap().advance_by(6).unwrap();
+            let mut reals = Vec::new();
+            for held in replay.state().0.iter().flatten() {
+                match held {
+                    Held::Vector(entries) => reals.extend_from_slice(entries),
+                    Held::Table(rows) => rows.values().for_each(|row| reals.extend_from_slice(row)),
+                }
+            }
+            reals.push(replay.measure().unwrap());
+            prop_assert_eq!(rows.len(), reals.len());
+            for (row, real) in rows.iter().zip(reals) {
                 prop_assert!(real.is_sharp(60) && close(real.to_f64(), row.0[lane]), "{step} on {yaml}: {real:?} against {}", row.0[lane]);
             }
             prop_assert!(levels().into_iter().all(|level| at_level(level) == rows), "{step} on {yaml}");
@@ -270,15 +283,15 @@ fn listed_outcomes_are_all_different_and_their_weights_sum_to_one() {
     let yaml = "{family: separable, shape: quadratic, weights: [[1], [2], [3]], x0: [1], noise: {kind: spike, sigma: 1, q: 0.2}}";
     let plan = plan(&method("s = 0", "for i in shuffle(3) { s = 4*s + i }; x = x + sample(x)"), yaml, "m=3", 2);
     assert_eq!(plan.outcomes(2), 144.0);
-    let (mut total, mut states) = (Real::whole(0), Vec::new());
+    let (mut total, mut states) = (0.0, Vec::new());
     for run in 0..144 {
-        let mut walker = Walker::new(&plan, Precise::new(&Chance::Listed, run));
+        let mut walker = Walker::new(&plan, Solo::new(&Chance::Listed, run));
         (0..2).for_each(|_| walker.advance());
-        total = total.plus(walker.backend.weight(), Precision::BASE);
+        total += walker.backend.weight();
         assert!(!states.contains(&walker.state().to_vec()));
         states.push(walker.state().to_vec());
     }
-    assert!(total.is(1));
+    assert!(close(total, 1.0));
 }
 
 #[test]

@@ -10,7 +10,8 @@ use crate::data::vector::{dot, norm, normalize};
 use crate::engine::{Backend, LANES, Lanes, Machine, Tape};
 use crate::error::{Error, Result};
 use crate::exact::Precision;
-use crate::graph::{Function, Graph};
+use crate::formula::Function;
+use crate::graph::Graph;
 use crate::problem::{Examples, Loss};
 use crate::random::{Chance, Stream};
 

@@ -42,12 +42,17 @@ pub(crate) enum Binary {
     Equal,
     /// A product that is zero when its first factor is, even if the second is undefined.
     Scale,
-    /// The first operand, which is known to be at least the second. It only narrows enclosures.
-    AtLeast,
 }
 
 impl Unary {
     pub fn apply(self, x: &Real, precision: Precision) -> Real {
+        match precision.blurs {
+            true => self.of_real(&x.blurred(), precision).blurred(),
+            false => self.of_real(x, precision),
+        }
+    }
+
+    fn of_real(self, x: &Real, precision: Precision) -> Real {
         if let Some(value) = x.exact().and_then(|value| self.of_rational(value)) {
             return Real::from_rational(value, precision);
         }
@@ -108,6 +113,20 @@ fn root(x: &Rational, degree: u32) -> Option<Rational> {
 
 impl Binary {
     pub fn apply(self, a: &Real, b: &Real, precision: Precision) -> Real {
+        if !precision.blurs {
+            return self.of_reals(a, b, precision);
+        }
+        match (self, a.integer(), b.integer()) {
+            (Self::Mod, Some(_), Some(_)) => self.of_reals(a, b, Precision::bits(precision.bits)).blurred(),
+            // Doubles may multiply by the reciprocal, which is exact only for a power of two.
+            (Self::Div, _, Some(divisor)) if !divisor.is_zero() && !divisor.clone().abs().is_power_of_two() => {
+                Self::Mul.apply(a, &Rational::from((1, divisor)).into(), precision)
+            }
+            _ => self.of_reals(&a.blurred(), &b.blurred(), precision).blurred(),
+        }
+    }
+
+    fn of_reals(self, a: &Real, b: &Real, precision: Precision) -> Real {
         match self {
             Self::Scale if a.is(0) => Real::whole(0),
             _ if a.is_undefined() || b.is_undefined() => Real::Undefined,
@@ -117,7 +136,7 @@ impl Binary {
                 let same = a.surely_at_most(b) && b.surely_at_most(a);
                 compare(same, a.surely_below(b) || b.surely_below(a), true, a, b, precision)
             }
-            Self::Min | Self::Max | Self::AtLeast if a.surely_at_most(b) || b.surely_at_most(a) => {
+            Self::Min | Self::Max if a.surely_at_most(b) || b.surely_at_most(a) => {
                 if a.surely_at_most(b) == (self == Self::Min) { a } else { b }.clone()
             }
             Self::Hypot => Real::norm(&[a.clone(), b.clone()], precision),
@@ -148,7 +167,7 @@ impl Binary {
             Self::Sub => a.minus(&b, bits),
             Self::Div => a.over(&b, bits),
             Self::Min => a.least(&b),
-            Self::Max | Self::AtLeast => a.greatest(&b),
+            Self::Max => a.greatest(&b),
             _ => a.times(&b, bits),
         };
         Real::from_interval(interval, precision)

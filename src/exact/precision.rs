@@ -7,14 +7,20 @@ pub(crate) struct Precision {
     /// Whether numbers that agree to half of `bits` count as equal. No precision separates `sqrt(2)^2` from 2, so
     /// the last rung of a ladder sets this. An accusation never does.
     pub ties: bool,
+    /// Whether every result is widened by more than doubles could have rounded it.
+    pub(super) blurs: bool,
 }
 
 impl Precision {
     pub const BASE: Self = Self::bits(128);
+    /// Results at this precision enclose what doubles give, in any reasonable order of operations.
+    pub const LIKE_DOUBLES: Self = Self { blurs: true, ..Self::bits(64) };
+    /// For the constants of a tape, which must be single numbers. An open comparison is taken as a tie.
+    pub const FOR_LANES: Self = Self { ties: true, ..Self::BASE };
     pub const MAX_BITS: u32 = 1 << 14;
 
     pub const fn bits(bits: u32) -> Self {
-        Self { bits, ties: false }
+        Self { bits, ties: false, blurs: false }
     }
 
     pub fn for_digits(digits: u32) -> Self {
@@ -30,6 +36,6 @@ impl Precision {
     pub fn ladder(self) -> impl Iterator<Item = Self> {
         let top = Self::MAX_BITS.max(2 * self.bits);
         let rising = std::iter::successors(Some(self.bits), |bits| Some(bits * 4)).take_while(move |&bits| bits < top);
-        rising.map(Self::bits).chain([Self { bits: top, ties: true }])
+        rising.map(Self::bits).chain([Self { ties: true, ..Self::bits(top) }])
     }
 }

@@ -87,6 +87,22 @@ impl Real {
         }
     }
 
+    /// An enclosure of all that a few roundings in doubles could make of this number. Small whole numbers stay exact.
+    pub(super) fn blurred(&self) -> Self {
+        const RELATIVE: f64 = 256.0 * f64::EPSILON;
+        const UNDERFLOW: f64 = 1e-300;
+        let (lo, hi) = self.f64_ends();
+        if self.is_undefined() || self.is_infinite() || (self.integer().is_some() && hi.abs() < 1e15) {
+            return self.clone();
+        }
+        // Rounding never takes a number across zero.
+        let widened = |end: f64, side: f64| match end + side * (end.abs() * RELATIVE + UNDERFLOW) {
+            wide if end == 0.0 || wide * end < 0.0 => 0.0,
+            wide => wide,
+        };
+        if lo < -1e300 || hi > 1e300 { Self::anything() } else { Self::between(widened(lo, -1.0), widened(hi, 1.0)) }
+    }
+
     pub fn exact(&self) -> Option<&Rational> {
         if let Self::Exact(value) = self { Some(value) } else { None }
     }
@@ -97,6 +113,13 @@ impl Real {
 
     pub fn is(&self, whole: i32) -> bool {
         self.exact().is_some_and(|value| *value == whole)
+    }
+
+    /// Whether a whole number lies in its enclosure.
+    pub fn may_be_whole(&self) -> bool {
+        !self.is_undefined()
+            && !self.is_infinite()
+            && !Unary::Floor.apply(&self.upper(), Precision::BASE).surely_below(self)
     }
 
     pub fn is_undefined(&self) -> bool {
@@ -248,6 +271,10 @@ impl Real {
             }
         }
         total.plus(&Self::from_interval(Interval::combination(&enclosed, precision.bits), precision), precision)
+    }
+
+    pub fn dot(a: &[Self], b: &[Self], precision: Precision) -> Self {
+        a.iter().zip(b).fold(Self::whole(0), |total, (a, b)| total.plus(&a.times(b, precision), precision))
     }
 
     pub fn squared_norm(vector: &[Self], precision: Precision) -> Self {

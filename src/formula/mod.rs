@@ -3,7 +3,9 @@
 //! Text is parsed to [`Syntax`], whose names are resolved to give a [`Term`], which is type-checked once.
 
 mod builtin;
+mod function;
 mod lexer;
+mod lookahead;
 mod parser;
 mod resolve;
 mod syntax;
@@ -11,6 +13,7 @@ mod term;
 mod types;
 
 pub(crate) use builtin::Builtin;
+pub(crate) use function::Function;
 pub(crate) use parser::{is_name, parse_formula, parse_range, parse_signature, parse_statements};
 pub(crate) use resolve::Resolver;
 pub(crate) use syntax::{Domain, Line, Operator, Syntax, SyntaxKind};

@@ -7,6 +7,7 @@ use rug::Rational;
 
 use super::{Builtin, Domain, Operator};
 use crate::error::{Error, Place};
+use crate::exact::{Binary, Unary};
 use crate::spec::Text;
 
 /// The index of `k` among the variables.
@@ -60,6 +61,8 @@ pub(crate) struct Define {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub symbols: Vec<String>,
+    /// The symbols that are vectors.
+    pub vector_symbols: BTreeSet<usize>,
     /// For each symbol, the formula that gives its value when nothing else does.
     pub defaults: Vec<Option<Term>>,
     pub defines: Vec<Define>,
@@ -76,8 +79,10 @@ pub(crate) struct Uses {
     pub symbols: BTreeSet<usize>,
     pub variables: BTreeSet<usize>,
     builtins: Vec<Builtin>,
-    /// Whether the problem's function is asked about a point that is not written as `x`.
-    pub strays: bool,
+    /// Whether a vector is written out in it.
+    has_list: bool,
+    /// Whether it compares or rounds, so that the least error can change its value by much.
+    pub jumps: bool,
 }
 
 impl Uses {
@@ -118,17 +123,21 @@ impl Uses {
             Kind::Symbol(index) => _ = self.symbols.insert(index),
             Kind::Variable(index) => _ = self.variables.insert(index),
             Kind::Builtin(builtin) => {
-                let is_named =
-                    |point: &Term| matches!(point.kind, Kind::Variable(ITERATE) | Kind::Builtin(Builtin::Start));
-                self.strays |= builtin.is_oracle() && !is_named(&term.args[0]);
+                self.jumps |= matches!(
+                    builtin,
+                    Builtin::Elementwise(Unary::Floor | Unary::Ceil | Unary::Sign) | Builtin::Pairwise(Binary::Mod)
+                );
                 self.add_builtin(builtin);
             }
+            Kind::Vector => self.has_list = true,
+            Kind::Infix(operator) => self.jumps |= operator.compares(),
             // A definition that refers to itself is not in the list yet.
             Kind::Define(index) if index < defines.len() => {
                 let uses = &defines[index].uses;
                 self.symbols.extend(&uses.symbols);
                 self.variables.extend(&uses.variables);
-                self.strays |= uses.strays;
+                self.has_list |= uses.has_list;
+                self.jumps |= uses.jumps;
                 uses.builtins.iter().for_each(|&builtin| self.add_builtin(builtin));
             }
             _ => {}
@@ -150,15 +159,16 @@ impl Program {
         !uses.is_random() && !uses.looks_ahead() && uses.variables.iter().all(|&variable| variable < self.persistent)
     }
 
-    /// How many steps ahead a term looks.
-    pub fn lookahead(&self, term: &Term) -> usize {
-        let own = match term.kind {
-            Kind::Builtin(Builtin::Next) => 1,
-            Kind::Define(index) if !self.defines[index].uses.is_constant() => self.lookahead(&self.defines[index].body),
-            _ => 0,
-        };
-        let in_coming_step = usize::from(matches!(term.kind, Kind::Variable(variable) if variable >= self.persistent));
-        own + term.args.iter().map(|arg| self.lookahead(arg)).max().unwrap_or(in_coming_step)
+    /// Whether a term has one value wherever it stands. The arguments of a definition may differ from call to call.
+    pub fn is_constant(&self, term: &Term) -> bool {
+        !term.has_bound_names() && self.uses(term).is_constant()
+    }
+
+    /// Whether a term draws nothing and is no vector, given that the arguments in scope are none.
+    pub fn is_plain_number(&self, term: &Term) -> bool {
+        let uses = self.uses(term);
+        let has_vectors = uses.has_list || uses.needs_problem() || !uses.symbols.is_disjoint(&self.vector_symbols);
+        !has_vectors && !uses.is_random() && uses.variables.iter().all(|&variable| variable == STEP_COUNT)
     }
 
     /// Every formula in `init` and `step`.
@@ -177,14 +187,13 @@ impl Statement {
         }
     }
 
-    /// Adds the variables that `statements` set.
-    pub(crate) fn collect_targets(statements: &[Self], targets: &mut BTreeSet<usize>) {
-        for statement in statements {
-            match statement {
-                Self::Assign { variable, .. } => _ = targets.insert(*variable),
-                Self::For { body, .. } => Self::collect_targets(body, targets),
-            }
-        }
+    /// The variables that `statements` set.
+    pub(crate) fn targets(statements: &[Self]) -> BTreeSet<usize> {
+        let of_one = |statement: &Self| match statement {
+            Self::Assign { variable, .. } => [*variable].into(),
+            Self::For { body, .. } => Self::targets(body),
+        };
+        statements.iter().flat_map(of_one).collect()
     }
 }
 
@@ -210,6 +219,11 @@ impl Term {
     /// Another term at this one's place.
     pub(crate) fn like(&self, kind: Kind, args: impl IntoIterator<Item = Self>) -> Self {
         Self { kind, args: args.into_iter().collect(), text: self.text.clone(), span: self.span.clone() }
+    }
+
+    /// Whether it names an argument or a counter.
+    pub fn has_bound_names(&self) -> bool {
+        matches!(self.kind, Kind::Bound(_)) || self.args.iter().any(Self::has_bound_names)
     }
 
     pub fn contains(&self, kind: &Kind) -> bool {

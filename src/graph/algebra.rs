@@ -1,5 +1,6 @@
 //! Arithmetic on graph values, with the rewrites that make it faster or its enclosures tighter.
 
+use std::iter::repeat;
 use std::sync::Arc;
 
 use super::{Graph, Matrix, Op, Value};
@@ -23,6 +24,11 @@ impl Graph {
             && let Some(vector) = self.operands(a, Op::Norm)
         {
             return self.apply(Op::SquaredNorm, &[&vector[0]], 1);
+        }
+        if unary == Unary::Square
+            && let Some(signed) = self.operands(a, Op::Unary(Unary::Abs))
+        {
+            return self.unary(unary, &signed[0]);
         }
         let quotient = matches!(unary, Unary::Floor | Unary::Ceil).then(|| self.as_quotient(a)).flatten();
         self.apply(Op::Unary(unary), &[quotient.as_ref().unwrap_or(a)], a.len())
@@ -157,8 +163,13 @@ impl Graph {
     pub fn clip(&mut self, a: &Value, threshold: &Value) -> Value {
         if a.len() == 1 {
             // The same value, but a clipped number comes out exact.
-            let least = self.unary(Unary::Neg, threshold);
-            return self.clamp(a, &least, threshold);
+            if threshold.number().is_some_and(Real::surely_positive) {
+                let least = self.unary(Unary::Neg, threshold);
+                return self.clamp(a, &least, threshold);
+            }
+            let (size, sign) = (self.unary(Unary::Abs, a), self.unary(Unary::Sign, a));
+            let (is_long, clipped) = (self.binary(Binary::Less, threshold, &size), self.mul(threshold, &sign));
+            return self.select(&is_long, &clipped, a);
         }
         let norm = self.norm(a);
         let is_plain = |known: &Real| known.exact().is_some() && known.surely_positive() && known.to_f64().is_normal();
@@ -194,6 +205,30 @@ impl Graph {
 
     pub fn zeros(&mut self, len: usize) -> Value {
         self.spread(&Value::whole(0), len)
+    }
+
+    pub fn undefined(&mut self, len: usize) -> Value {
+        self.spread(&Real::Undefined.into(), len)
+    }
+
+    /// A table with more rows, which are filled with one number.
+    pub fn padded(&mut self, table: &Value, width: usize, height: usize, filler: Real) -> Value {
+        let filled =
+            |start: &[Real]| start.iter().cloned().chain(repeat(filler.clone())).take(width * height).collect();
+        match table.known() {
+            Some(entries) => filled(entries),
+            None => self.iterate(table.len() / width, filled(&[]), |graph, index, longer| {
+                let row = graph.get(table, index, width);
+                graph.put(longer, index, &row)
+            }),
+        }
+    }
+
+    /// The vector of these numbers.
+    pub fn list(&mut self, entries: &[Value]) -> Value {
+        let known = entries.iter().map(|entry| entry.number().cloned().unwrap_or(Real::whole(0))).collect();
+        let varying = entries.iter().zip(1..).filter(|(entry, _)| entry.known().is_none());
+        varying.fold(known, |vector, (entry, place)| self.put(&vector, &Value::whole(place), entry))
     }
 
     pub fn row(&mut self, matrix: &Arc<Matrix>, index: &Value) -> Value {

@@ -3,11 +3,31 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Graph, Id, Node, Op, Value};
-use crate::exact::{Binary, Unary};
+use crate::exact::{Binary, Real, Unary};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum AtKinks {
+    Subgradient,
+    Undefined,
+}
 
 impl Graph {
     /// The gradient at `point` of the number that `function` builds without loops or draws.
     pub fn gradient(&mut self, point: &Value, function: impl FnOnce(&mut Self, &Value) -> Value) -> Value {
+        self.differentiate(point, AtKinks::Subgradient, function)
+    }
+
+    /// The same for a function that is made of derivatives already. At a kink it has none.
+    pub fn second_derivative(&mut self, point: &Value, function: impl FnOnce(&mut Self, &Value) -> Value) -> Value {
+        self.differentiate(point, AtKinks::Undefined, function)
+    }
+
+    fn differentiate(
+        &mut self,
+        point: &Value,
+        at_kinks: AtKinks,
+        function: impl FnOnce(&mut Self, &Value) -> Value,
+    ) -> Value {
         // A fresh input keeps the dependence on the point visible, even where the point is known.
         let stand_in = self.input(point.len());
         let origin = self.id(&stand_in);
@@ -21,7 +41,13 @@ impl Graph {
             }
             for (position, arg) in self.nodes[id].args.clone().into_iter().enumerate().filter(|(_, arg)| depends(*arg))
             {
-                let Some(share) = self.pull_back(id, position, &adjoint) else { continue };
+                let mut share = self.pull_back(id, position, &adjoint);
+                if let Some(is_kink) = (at_kinks == AtKinks::Undefined).then(|| self.is_kink(id)).flatten() {
+                    let flaw = self.select(&is_kink, &Real::Undefined.into(), &Value::whole(0));
+                    let flaw = self.binary(Binary::Scale, &adjoint, &flaw);
+                    share = Some(self.add(&share.unwrap_or(Value::whole(0)), &flaw));
+                }
+                let Some(share) = share else { continue };
                 let len = self.nodes[arg].len;
                 let share = if len == 1 { self.sum(&share) } else { self.spread(&share, len) };
                 let total = adjoints.get(&arg).map_or(share.clone(), |earlier| self.add(earlier, &share));
@@ -29,6 +55,18 @@ impl Graph {
             }
         }
         self.zeros(point.len())
+    }
+
+    /// The condition that a node is at a kink or a jump, if its operation has any.
+    fn is_kink(&mut self, id: Id) -> Option<Value> {
+        let Node { op, args, .. } = self.nodes[id].clone();
+        let other = match op {
+            Op::Unary(Unary::Abs | Unary::Sign) => Value::whole(0),
+            Op::Unary(Unary::Floor | Unary::Ceil) => self.value(id),
+            Op::Binary(Binary::Min | Binary::Max) => self.value(args[1]),
+            _ => return None,
+        };
+        Some(self.binary(Binary::Equal, &self.value(args[0]), &other))
     }
 
     fn dependents(&self, origin: Id) -> impl Fn(Id) -> bool + use<> {
@@ -129,13 +167,12 @@ impl Graph {
         let (one, first) = (Value::whole(1), position == 0);
         Some(match binary {
             Binary::Less | Binary::AtMost | Binary::Equal => return None,
-            Binary::AtLeast if !first => return None,
             Binary::Sub if !first => Value::whole(-1),
             Binary::Mod if !first => {
                 let excess = self.sub(output, a);
                 self.div(&excess, b)
             }
-            Binary::Add | Binary::Sub | Binary::Mod | Binary::AtLeast => one,
+            Binary::Add | Binary::Sub | Binary::Mod => one,
             Binary::Mul | Binary::Scale => if first { b } else { a }.clone(),
             Binary::Div if first => self.div(&one, b),
             Binary::Div => {

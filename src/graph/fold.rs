@@ -1,27 +1,18 @@
-//! What each operation of a graph means on exact numbers. Constant folding and the precise replay both use this.
+//! What each operation of a graph means on exact numbers. Known operands are folded with this.
 
 use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Matrix, Op, Signs};
-use crate::exact::{Binary, Precision, Real, Unary};
+use super::{Matrix, Op};
+use crate::exact::{Precision, Real};
 
 /// Applies a pure operation, giving `len` numbers. An operand of length 1 stands for that number in every place.
 pub(crate) fn fold(op: Op, args: &[&[Real]], len: usize, matrices: &[Arc<Matrix>], precision: Precision) -> Vec<Real> {
     let at = |arg: usize, place: usize| &args[arg][if args[arg].len() == 1 { 0 } else { place }];
     let each = |entry: &dyn Fn(usize) -> Real| (0..len).map(entry).collect();
     let zero = || Real::whole(0);
-    let has_factor = args.get(1).is_some_and(|factor| !factor.is_empty());
     match op {
-        Op::Norm | Op::SquaredNorm if has_factor => {
-            fold(op, &[&each_product(args[0], args[1], precision)], len, matrices, precision)
-        }
-        Op::Row(_) if has_factor => each_product(&fold(op, &args[..1], len, matrices, precision), args[1], precision),
-        Op::TimesSquarePlus | Op::OverSquarePlus => each(&|i| {
-            let sum = Unary::Square.apply(at(1, i), precision).plus(at(2, i), precision);
-            if op == Op::TimesSquarePlus { Binary::Mul } else { Binary::Div }.apply(at(0, i), &sum, precision)
-        }),
         // A start is often the same in all coordinates, and at zero it gives all rows of the data one score.
         Op::Unary(unary) => {
             let stretches = args[0].chunk_by(Real::eq);
@@ -35,7 +26,7 @@ pub(crate) fn fold(op: Op, args: &[&[Real]], len: usize, matrices: &[Arc<Matrix>
         }
         Op::Norm => vec![Real::norm(args[0], precision)],
         Op::SquaredNorm => vec![Real::squared_norm(args[0], precision)],
-        Op::Dot => vec![Real::sum(&each_product(args[0], args[1], precision), precision)],
+        Op::Dot => vec![Real::dot(args[0], args[1], precision)],
         Op::Cumsum => {
             let running = args[0].iter().scan(zero(), |total, next| {
                 *total = total.plus(next, precision);
@@ -62,25 +53,11 @@ pub(crate) fn fold(op: Op, args: &[&[Real]], len: usize, matrices: &[Arc<Matrix>
         }),
         Op::Apply(matrix) => matrices[matrix].times(args[0], precision),
         Op::ApplyTransposed(matrix) => matrices[matrix].transpose().times(args[0], precision),
-        Op::MulAdd(sign) => each(&|i| {
-            let product = match std::ptr::eq(args[0], args[1]) {
-                true => Unary::Square.apply(at(0, i), precision),
-                false => at(0, i).times(at(1, i), precision),
-            };
-            match sign {
-                Signs::Plus => product.plus(at(2, i), precision),
-                Signs::MinusAddend => product.minus(at(2, i), precision),
-                Signs::MinusProduct => at(2, i).minus(&product, precision),
-            }
-        }),
+        Op::MulAdd(_) | Op::TimesSquarePlus | Op::OverSquarePlus => unreachable!("only a tape has {op:?}"),
         Op::Input | Op::Const(_) | Op::Draw(_) | Op::Weight | Op::Loop(_) | Op::Result => {
             unreachable!("{op:?} is not a function of its operands")
         }
     }
-}
-
-fn each_product(a: &[Real], b: &[Real], precision: Precision) -> Vec<Real> {
-    a.iter().zip(b).map(|(a, b)| Binary::Mul.apply(a, b, precision)).collect()
 }
 
 /// The rows, counted from 0, that an index counted from 1 may name. None if it may be out of range.

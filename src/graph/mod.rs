@@ -14,9 +14,8 @@ mod node;
 mod tests;
 
 pub(crate) use fold::fold;
-pub(crate) use function::Function;
-pub(crate) use lower::{Lowering, MAX_STEP_OUTCOMES, Objective, Sides, State};
+pub(crate) use lower::{Lowering, Objective, Sides, State};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use matrix::Column;
 pub(crate) use matrix::Matrix;
-pub(crate) use node::{Draw, Graph, Id, Node, Op, Signs, Value};
+pub(crate) use node::{Draw, Graph, Id, Node, Op, Rarest, Signs, Value};

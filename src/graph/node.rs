@@ -9,6 +9,9 @@ use std::sync::Arc;
 use super::{Matrix, fold};
 use crate::exact::{Binary, Precision, Real, Unary};
 
+/// How many operations deep the form of an index or a count is looked at.
+const REACH: usize = 12;
+
 /// The index of a node. Operands always come before the node that uses them.
 pub(crate) type Id = usize;
 
@@ -81,6 +84,13 @@ pub(crate) enum Draw {
     Normal,
 }
 
+/// The least probability of an outcome of any pick, and of any coin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rarest {
+    pub pick: f64,
+    pub coin: f64,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub op: Op,
@@ -113,6 +123,16 @@ pub(crate) struct Carried {
     pub result: Id,
 }
 
+/// The draws that have been made, from which a formula that is evaluated twice takes the same ones.
+#[derive(Clone, Debug, Default)]
+pub(super) struct DrawLog {
+    pub draws: Vec<Value>,
+    /// The next one to hand out. Past the end, new ones are made.
+    pub position: usize,
+    /// Whether nothing is drawn, because only the length of the result is wanted.
+    pub is_muted: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     pub precision: Precision,
@@ -122,6 +142,7 @@ pub(crate) struct Graph {
     pub matrices: Vec<Arc<Matrix>>,
     /// The nodes of the top level, then of each loop that is still open.
     pub blocks: Vec<Vec<Id>>,
+    pub(super) log: DrawLog,
     shared: HashMap<(Op, Vec<Id>, usize), Id>,
     constant_nodes: HashMap<Vec<u64>, Vec<Id>>,
     /// Enclosures of counters, from which those of indices follow.
@@ -165,8 +186,9 @@ impl Value {
 impl Graph {
     pub fn new(precision: Precision) -> Self {
         let (nodes, loops, constants, matrices) = Default::default();
-        let (shared, constant_nodes, ranges) = Default::default();
-        Self { precision, nodes, loops, constants, matrices, blocks: vec![Vec::new()], shared, constant_nodes, ranges }
+        let (log, shared, constant_nodes, ranges) = Default::default();
+        let blocks = vec![Vec::new()];
+        Self { precision, nodes, loops, constants, matrices, blocks, log, shared, constant_nodes, ranges }
     }
 
     fn push(&mut self, node: Node) -> Value {
@@ -188,12 +210,12 @@ impl Graph {
         self.pinned(Op::Input, Vec::new(), len)
     }
 
-    /// An input that is the same in every run, and lies between 0 and `most`.
-    pub fn counter(&mut self, most: f64) -> Value {
+    /// An input that is the same in every run, and is a whole number from `least` to `most`.
+    pub fn counter(&mut self, least: f64, most: f64) -> Value {
         let counter = self.input(1);
         let id = self.id(&counter);
         self.nodes[id].uniform = true;
-        self.ranges.insert(id, Real::between(0.0, most));
+        self.ranges.insert(id, Real::between(least, most.max(least)));
         counter
     }
 
@@ -201,8 +223,16 @@ impl Graph {
         if draw == Draw::Pick(1) || (draw == Draw::Shuffle && len == 1) {
             return Value::whole(1);
         }
-        let args = args.iter().map(|arg| self.id(arg)).collect();
-        self.pinned(Op::Draw(draw), args, len)
+        if self.log.is_muted {
+            return self.spread(&Value::whole(1), len);
+        }
+        if self.log.position == self.log.draws.len() {
+            let args = args.iter().map(|arg| self.id(arg)).collect();
+            let node = self.pinned(Op::Draw(draw), args, len);
+            self.log.draws.push(node);
+        }
+        self.log.position += 1;
+        self.log.draws[self.log.position - 1].clone()
     }
 
     pub(super) fn weight(&mut self) -> Value {
@@ -261,6 +291,25 @@ impl Graph {
         if let Value::Node { id, .. } = value { self.nodes[*id].uniform } else { true }
     }
 
+    /// Whether a value is a whole number by its form, so that doubles have it exactly.
+    pub fn is_whole(&self, value: &Value) -> bool {
+        match value {
+            Value::Known(entries) => entries.iter().all(|entry| entry.integer().is_some()),
+            Value::Node { id, .. } => self.is_whole_at(*id, REACH),
+        }
+    }
+
+    fn is_whole_at(&self, id: Id, reach: usize) -> bool {
+        match self.nodes[id].op {
+            Op::Const(_) => self.is_whole(&self.value(id)),
+            Op::Unary(Unary::Neg | Unary::Abs | Unary::Square)
+            | Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Min | Binary::Max) => {
+                reach > 0 && self.nodes[id].args.iter().all(|&arg| self.is_whole_at(arg, reach - 1))
+            }
+            op => matches!(op, Op::Draw(Draw::Pick(_))) || self.ranges.contains_key(&id),
+        }
+    }
+
     /// A number that no entry of `value` exceeds in any run. It is infinite unless the value comes from counters.
     pub fn greatest(&mut self, value: &Value) -> f64 {
         let id = self.id(value);
@@ -268,7 +317,7 @@ impl Graph {
     }
 
     pub fn greatest_at(&self, id: Id) -> f64 {
-        self.range(id, 12).f64_ends().1
+        self.range(id, REACH).f64_ends().1
     }
 
     fn range(&self, id: Id, reach: usize) -> Real {
@@ -277,6 +326,11 @@ impl Graph {
         match *op {
             Op::Const(index) => {
                 self.constants[index].iter().fold(self.constants[index][0].clone(), |a, b| a.hull(b, self.precision))
+            }
+            Op::Binary(Binary::Mod)
+                if args.iter().all(|&arg| self.is_whole_at(arg, reach)) && arg(1).surely_positive() =>
+            {
+                arg(1).minus(&Real::whole(1), self.precision).hull(&Real::whole(0), self.precision)
             }
             Op::Binary(Binary::Mod) => arg(1).hull(&Real::whole(0), self.precision),
             Op::Unary(unary) => unary.apply(&arg(0), self.precision),
@@ -292,7 +346,7 @@ impl Graph {
     /// Starts a loop of at most `most` passes. Returns its counter, and a variable for each starting value.
     pub fn open_loop(&mut self, most: f64, starts: &[Value]) -> (Value, Vec<Value>) {
         self.blocks.push(Vec::new());
-        (self.counter(most), starts.iter().map(|start| self.input(start.len())).collect())
+        (self.counter(1.0, most), starts.iter().map(|start| self.input(start.len())).collect())
     }
 
     /// Ends the innermost loop, given `[variable, start, next]` for each variable. With no `count`, it makes a pass
@@ -336,6 +390,17 @@ impl Graph {
 
     pub fn innermost(&self) -> &[Id] {
         &self.blocks[self.blocks.len() - 1]
+    }
+
+    pub fn rarest_outcomes(&self) -> Rarest {
+        self.nodes.iter().fold(Rarest { pick: 1.0, coin: 1.0 }, |rarest, node| match node.op {
+            Op::Draw(Draw::Pick(count)) => Rarest { pick: rarest.pick.min(1.0 / count as f64), ..rarest },
+            Op::Draw(Draw::Coin) => {
+                let heads = self.value(node.args[0]).number().map_or(0.5, Real::to_f64);
+                Rarest { coin: rarest.coin.min(heads).min(1.0 - heads), ..rarest }
+            }
+            _ => rarest,
+        })
     }
 
     /// The number of joint outcomes of the draws in a block: infinite if they cannot be listed.

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
-use super::{Function, Graph, Value};
+use super::{Graph, Value};
 use crate::exact::{Precision, Real};
+use crate::formula::Function;
 use crate::spec::Text;
 use crate::testing::{number, seeded, setting, theorem};
 use crate::theorem::Theorem;
@@ -118,7 +119,7 @@ proptest! {
 
     #[test]
     fn derivatives_agree_with_differences(formula in vector_formula(), point in [-2.0..2.0, -2.0..2.0, -2.0..2.0f64], direction in [-1.0..1.0, -1.0..1.0, -1.0..1.0f64]) {
-        let function = Function::of_point(&Text::standalone("f", &format!("sum({formula})")), 3).unwrap();
+        let function = Function::of_point(&Text::standalone("f", &format!("sum({formula})"))).unwrap();
         let graph = &mut Graph::new(Precision::bits(512));
         let [point, direction]: [Value; 2] = [point, direction].map(|entries| entries.into_iter().map(Real::from_f64).collect());
         let slope_at = |graph: &mut Graph, point: &Value| {

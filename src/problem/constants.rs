@@ -14,7 +14,22 @@ pub(crate) enum Standing {
     Proved,
     /// It has to be audited along the runs.
     Open,
-    Refuted(String),
+    Refuted(Contradiction),
+}
+
+/// Why an assumption is false on a problem.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Contradiction {
+    /// No value of its first constant, if it has one, would do. The family states the cause.
+    Impossible {
+        constant: Option<&'static str>,
+        cause: &'static str,
+    },
+    WrongValue {
+        constant: &'static str,
+        given: Real,
+        value: Real,
+    },
 }
 
 /// The standing of each hypothesis, and the constants that only the runs can supply.
@@ -48,32 +63,33 @@ impl Problem {
         let symbols: Vec<usize> = assumption.constants.iter().map(|constant| symbol(constant.name)).collect();
         let levels = match self.fact(assumption.property, symbols.get(1).and_then(|&growth| setting.get(growth))) {
             Fact::Proved(levels) => levels,
-            Fact::Impossible(reason) if symbols.is_empty() => return Standing::Refuted(reason.to_owned()),
-            Fact::Impossible(reason) => {
-                return Standing::Refuted(format!("no {} exists, as {reason}", assumption.constants[0].name));
+            Fact::Impossible(cause) => {
+                let constant = assumption.constants.first().map(|constant| constant.name);
+                return Standing::Refuted(Contradiction::Impossible { constant, cause });
             }
             Fact::Unknown => return Standing::Open,
         };
-        // What follows from a declared `fstar` or `xstar` is no better than they are.
-        let on_trust = self.declares_its_minimum() && assumption.concerns_the_minimum();
+        let on_trust = self.takes_on_trust(assumption);
         let mut standing = if on_trust { Standing::Open } else { Standing::Proved };
         let mut values = Vec::new();
-        for ((constant, &symbol), Level { value, sharp }) in assumption.constants.iter().zip(&symbols).zip(&levels) {
+        for ((constant, &symbol), level @ Level { value, sharp }) in
+            assumption.constants.iter().zip(&symbols).zip(&levels)
+        {
             let safe = value.to_rational(DIGITS, constant.safe).filter(|safe| constant.domain.contains(safe));
             let Some(chosen) = setting.get(symbol).cloned().or(safe) else { return Standing::Open };
             let given = Real::from(&chosen);
-            let (implied, contradicted) = match constant.safe {
-                Side::Up => (value.surely_at_most(&given), given.surely_below(value)),
-                Side::Down => (given.surely_at_most(value), value.surely_below(&given)),
-                Side::Nearest => (*value == given, *value != given),
+            let implied = level.implies(&chosen, constant.safe);
+            let contradicted = match constant.safe {
+                Side::Up => given.surely_below(value),
+                Side::Down => value.surely_below(&given),
+                Side::Nearest => !implied,
             };
             if contradicted && *sharp {
-                let name = constant.name;
-                return Standing::Refuted(format!(
-                    "{name} is given as {}, but on this problem it is {}",
-                    given.brief(),
-                    value.brief()
-                ));
+                return Standing::Refuted(Contradiction::WrongValue {
+                    constant: constant.name,
+                    given,
+                    value: value.clone(),
+                });
             }
             if !implied {
                 standing = Standing::Open;

@@ -3,8 +3,9 @@
 use rug::Rational;
 
 use super::Problem;
-use crate::exact::{Precision, Real};
-use crate::graph::{Graph, Objective, Value};
+use super::family::{entrywise, reals};
+use crate::exact::{Binary, Precision, Real, Side};
+use crate::kernel::Oracle;
 use crate::theorem::Property;
 
 pub(super) const PRECISION: Precision = Precision::bits(256);
@@ -23,6 +24,17 @@ pub(super) struct Level {
     pub value: Real,
     /// Whether no better value is true.
     pub sharp: bool,
+}
+
+impl Level {
+    /// Whether the assumption then holds with the constant `given`, which is safe on this side.
+    pub fn implies(&self, given: &Rational, safe: Side) -> bool {
+        match safe {
+            Side::Up => self.value.surely_at_most(&given.into()),
+            Side::Down => Real::from(given).surely_at_most(&self.value),
+            Side::Nearest => self.value.exact() == Some(given),
+        }
+    }
 }
 
 impl Fact {
@@ -97,12 +109,11 @@ impl Problem {
         }
         match (self.family.fact(property, growth), property) {
             (Fact::Unknown, Property::BoundedBelow) => self.gap(),
-            (Fact::Unknown, Property::Minimizer) => self.at_minimizer(|graph, minimizer| {
-                let away = graph.sub(&self.start(), minimizer);
-                graph.norm(&away)
+            (Fact::Unknown, Property::Minimizer) => self.at_minimizer(|minimizer| {
+                Real::norm(&entrywise(Binary::Sub, &reals(&self.start), minimizer, PRECISION), PRECISION)
             }),
             (Fact::Unknown, Property::VarianceAtMinimizer) => match fact(Property::Minimizer) {
-                Fact::Proved(_) => self.at_minimizer(|graph, minimizer| self.mean_square(graph, minimizer)),
+                Fact::Proved(_) => self.at_minimizer(|minimizer| self.mean_square(minimizer)),
                 other => other,
             },
             (Fact::Unknown, Property::RelaxedSmooth) => fact(Property::Smooth).relaxed(),
@@ -127,19 +138,15 @@ impl Problem {
         Fact::Proved(vec![Level { value, sharp: self.family.attains_its_floor() }])
     }
 
-    fn at_minimizer(&self, quantity: impl FnOnce(&mut Graph, &Value) -> Value) -> Fact {
-        let mut graph = Graph::new(PRECISION);
-        let value = self.minimizer(&mut graph).map(|minimizer| quantity(&mut graph, &minimizer));
-        value.and_then(|value| value.number().cloned()).map_or(Fact::Unknown, Fact::exactly)
+    fn at_minimizer(&self, quantity: impl FnOnce(&[Real]) -> Real) -> Fact {
+        self.minimizer(PRECISION).map_or(Fact::Unknown, |minimizer| Fact::exactly(quantity(&minimizer)))
     }
 
     /// The mean over the components of the gradient's squared norm.
-    fn mean_square(&self, graph: &mut Graph, point: &Value) -> Value {
-        let total = (1..=self.components()).fold(Value::whole(0), |total, component| {
-            let gradient = self.gradient(graph, point, Some(&Value::whole(component)));
-            let square = graph.dot(&gradient, &gradient);
-            graph.add(&total, &square)
-        });
-        graph.div(&total, &Value::whole(self.components()))
+    fn mean_square(&self, point: &[Real]) -> Real {
+        let square =
+            |component| Real::squared_norm(&self.gradient(point, Some(component), PRECISION).entries, PRECISION);
+        let squares: Vec<Real> = (0..self.components()).map(square).collect();
+        Real::sum(&squares, PRECISION).over(&Real::whole(squares.len()), PRECISION)
     }
 }

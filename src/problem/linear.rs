@@ -1,10 +1,19 @@
-//! Exact linear algebra on small rational matrices. Doubles only propose; every result is checked exactly.
+//! Exact linear algebra on rational matrices. Approximations only propose; every result is checked exactly.
 
-use nalgebra::DMatrix;
-use rug::Rational;
+mod definite;
+mod eigenvalue;
+mod lifting;
+mod quotient;
+#[cfg(test)]
+mod tests;
 
+use rayon::prelude::*;
+use rug::{Integer, Rational};
+
+pub(super) use self::eigenvalue::Eigenvalue;
+use self::lifting::System;
+pub(super) use self::quotient::{Factor, Quotient};
 use super::fact::Level;
-use crate::exact::{Decimal, Side, simplest_between};
 
 /// A square matrix, by rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +32,28 @@ pub(super) fn mean_row(rows: &[Vec<Rational>]) -> Vec<Rational> {
     (0..rows[0].len()).map(|column| rows.iter().map(|row| &row[column]).sum::<Rational>() / rows.len()).collect()
 }
 
+/// A vector over one denominator. Sums of products then need no greatest common divisors.
+struct Cleared {
+    numerators: Vec<Integer>,
+    denominator: Integer,
+}
+
+impl Cleared {
+    fn new(vector: &[Rational]) -> Self {
+        let denominator = vector.iter().fold(Integer::from(1), |common, entry| common.lcm(entry.denom()));
+        let numerator = |entry: &Rational| Integer::from(denominator.div_exact_ref(entry.denom())) * entry.numer();
+        Self { numerators: vector.iter().map(numerator).collect(), denominator }
+    }
+
+    fn dot(&self, other: &Self) -> Rational {
+        (whole_dot(&self.numerators, &other.numerators), Integer::from(&self.denominator * &other.denominator)).into()
+    }
+}
+
+fn whole_dot(a: &[Integer], b: &[Integer]) -> Integer {
+    a.iter().zip(b).fold(Integer::new(), |total, (a, b)| total + a * b)
+}
+
 /// Scales row `pivot` to have 1 in `column`, and clears that column in the other rows.
 fn eliminate(rows: &mut [Vec<Rational>], pivot: usize, column: usize) {
     let divisor = rows[pivot][column].clone();
@@ -37,6 +68,19 @@ fn eliminate(rows: &mut [Vec<Rational>], pivot: usize, column: usize) {
 impl Square {
     pub fn from_fn(size: usize, entry: impl Fn(usize, usize) -> Rational) -> Self {
         Self((0..size).map(|row| (0..size).map(|column| entry(row, column)).collect()).collect())
+    }
+
+    fn identity(size: usize) -> Self {
+        Self::from_fn(size, |row, column| u8::from(row == column).into())
+    }
+
+    fn negated(&self) -> Self {
+        Self::from_fn(self.size(), |row, column| -self.0[row][column].clone())
+    }
+
+    /// The greatest size of an entry.
+    fn scale(&self) -> Rational {
+        self.0.iter().flatten().max_by(|a, b| a.cmp_abs(b)).cloned().unwrap_or_default().abs()
     }
 
     pub fn size(&self) -> usize {
@@ -56,16 +100,23 @@ impl Square {
     }
 
     pub fn apply(&self, vector: &[Rational]) -> Vec<Rational> {
-        self.0.iter().map(|row| dot(row, vector)).collect()
+        let vector = Cleared::new(vector);
+        self.0.iter().map(|row| Cleared::new(row).dot(&vector)).collect()
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        let columns = other.transposed();
-        Self(self.0.iter().map(|row| columns.apply(row)).collect())
+        let columns: Vec<Cleared> = other.transposed().0.iter().map(|column| Cleared::new(column)).collect();
+        let rows = self.0.par_iter().map(|row| Cleared::new(row));
+        Self(rows.map(|row| columns.iter().map(|column| row.dot(column)).collect()).collect())
     }
 
     /// A solution of a system that has one.
     pub fn solve(&self, right: &[Rational]) -> Vec<Rational> {
+        System::new(self).solve(right).unwrap_or_else(|| self.solve_by_elimination(right))
+    }
+
+    /// Always right, but it takes minutes on a large dense matrix.
+    fn solve_by_elimination(&self, right: &[Rational]) -> Vec<Rational> {
         let mut rows: Vec<Vec<Rational>> =
             self.0.iter().zip(right).map(|(row, end)| [&row[..], std::slice::from_ref(end)].concat()).collect();
         let mut pivots = Vec::new();
@@ -81,16 +132,19 @@ impl Square {
     }
 
     /// The inverse of a symmetric matrix that has one.
-    pub fn inverse(&self) -> Self {
-        let identity = Self::from_fn(self.size(), |row, column| u8::from(row == column).into());
-        Self(identity.0.iter().map(|unit| self.solve(unit)).collect())
+    fn inverse(&self) -> Self {
+        let (identity, system) = (Self::identity(self.size()), System::new(self));
+        let column = |unit: &Vec<Rational>| system.solve(unit).unwrap_or_else(|| self.solve_by_elimination(unit));
+        Self(identity.0.par_iter().map(column).collect())
     }
 
-    /// For a symmetric matrix less `shift` times the identity: none unless it is positive semidefinite, and then
-    /// whether it is singular.
-    pub fn semidefinite(&self, shift: &Rational) -> Option<bool> {
-        let mut rows = self.0.clone();
-        (0..rows.len()).for_each(|index| rows[index][index] -= shift);
+    /// For a symmetric matrix: none unless it is positive semidefinite, and then whether it is singular.
+    pub fn semidefinite(&self) -> Option<bool> {
+        definite::certify(self).unwrap_or_else(|| self.clone().semidefinite_by_elimination())
+    }
+
+    fn semidefinite_by_elimination(self) -> Option<bool> {
+        let mut rows = self.0;
         let mut singular = false;
         for index in 0..rows.len() {
             if rows[index][index].is_positive() {
@@ -100,39 +154,6 @@ impl Square {
             }
         }
         Some(singular)
-    }
-
-    /// A lower bound on the least eigenvalue of a symmetric matrix. It is exact if that is a simple fraction, and
-    /// positive if the matrix is definite.
-    pub fn least_eigenvalue(&self) -> (Rational, bool) {
-        if self.is_diagonal() {
-            return (self.diagonal().into_iter().min().unwrap_or_default(), true);
-        }
-        let scale = self.0.iter().flatten().map(|entry| entry.clone().abs()).max().unwrap_or_default();
-        let scaled = DMatrix::from_fn(self.size(), self.size(), |i, j| Rational::from(&self.0[i][j] / &scale).to_f64());
-        let estimate = Rational::from_f64(scaled.symmetric_eigenvalues().min()).unwrap_or_default() * &scale;
-        let mut margin = scale / 1_000_000_000_000u64;
-        let simple = simplest_between(&(estimate.clone() - &margin), &(estimate.clone() + &margin));
-        if self.semidefinite(&simple) == Some(true) {
-            return (simple, true);
-        }
-        let short =
-            |value: &Rational| Decimal::of_rational(value, 11, Side::Down).to_rational().unwrap_or(value.clone());
-        let definite = self.semidefinite(&Rational::new()) == Some(false);
-        let mut lower = estimate - &margin;
-        if definite && lower <= 0 {
-            lower = margin.clone();
-        }
-        while self.semidefinite(&short(&lower)).is_none() {
-            lower = if definite { lower / 2u8 } else { lower - &margin };
-            margin *= 10u8;
-        }
-        (short(&lower), false)
-    }
-
-    pub fn greatest_eigenvalue(&self) -> (Rational, bool) {
-        let (least, exact) = Self::from_fn(self.size(), |row, column| -self.0[row][column].clone()).least_eigenvalue();
-        (-least, exact)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Functions to minimize, with the constants that can be proved for them.
 //!
-//! A problem is a set of expressions, so the lanes and the precise replay run the very same function.
+//! Each function is written twice: in exact numbers for the kernel, and as expressions for the lanes.
 
 mod constants;
 mod fact;
 mod family;
 mod linear;
+mod lowered;
 mod noise;
 mod read;
 #[cfg(test)]
@@ -15,16 +16,16 @@ use std::sync::OnceLock;
 
 use rug::Rational;
 
-pub(crate) use constants::{Standing, Support};
+pub(crate) use constants::{Contradiction, Standing, Support};
 pub(crate) use family::{Examples, LOSSES, Loss, SHAPES};
 
 use crate::error::Result;
-use crate::exact::{Binary, Real, read_number};
-use crate::graph::{Draw, Graph, Objective, Value};
+use crate::exact::{Binary, Precision, Real, read_number};
+use crate::kernel::{Draws, Gradient, Oracle};
 use crate::spec::{ProblemSpec, Text};
-use crate::theorem::Property;
+use crate::theorem::Assumption;
 use fact::{Fact, PRECISION};
-use family::Family;
+use family::{Family, entrywise, reals};
 use noise::Noise;
 
 pub(crate) struct Problem {
@@ -38,6 +39,8 @@ pub(crate) struct Problem {
     declared: Vec<(Text, Rational)>,
     /// The family's value at the start.
     height: OnceLock<Real>,
+    /// The family's minimizer for this start.
+    minimizer: OnceLock<Option<Vec<Real>>>,
 }
 
 impl Problem {
@@ -56,7 +59,7 @@ impl Problem {
         let shift = spec.shift.as_ref().map_or_else(|| Ok(zeros()), |shift| read::vector(shift, dimension))?;
         let offset = spec.offset.as_ref().map(read_number).transpose()?.unwrap_or_default();
         let noise = spec.noise.as_ref().map(|noise| Noise::new(noise, dimension)).transpose()?;
-        Ok(Self { family, start, shift, offset, noise, declared, height: OnceLock::new() })
+        Ok(Self { family, start, shift, offset, noise, declared, height: OnceLock::new(), minimizer: OnceLock::new() })
     }
 
     /// What was left out or assumed in reading the problem's data.
@@ -64,9 +67,9 @@ impl Problem {
         self.family.notes()
     }
 
-    /// Whether `fstar` and `xstar` are the author's word and not the family's.
-    pub fn declares_its_minimum(&self) -> bool {
-        self.family.is_declared()
+    /// What follows from a declared `fstar` or `xstar` is no better than they are.
+    fn takes_on_trust(&self, assumption: &Assumption) -> bool {
+        self.family.is_declared() && assumption.concerns_the_minimum()
     }
 
     /// Whether the function is defined only in some places, so that a spot check could stray from them.
@@ -74,8 +77,16 @@ impl Problem {
         self.family.is_partial()
     }
 
-    fn local(&self, graph: &mut Graph, point: &Value) -> Value {
-        graph.sub(point, &self.shift.iter().collect())
+    pub fn dimension(&self) -> usize {
+        self.family.dimension()
+    }
+
+    pub fn components(&self) -> usize {
+        self.family.components()
+    }
+
+    fn local(&self, point: &[Real], precision: Precision) -> Vec<Real> {
+        entrywise(Binary::Sub, point, &reals(&self.shift), precision)
     }
 
     fn local_start(&self) -> Vec<Rational> {
@@ -83,15 +94,12 @@ impl Problem {
     }
 
     /// A single component is the function itself.
-    fn part<'a>(&self, component: Option<&'a Value>) -> Option<&'a Value> {
-        component.filter(|index| self.components() > 1 || index.known().is_none())
+    fn part(&self, component: Option<usize>) -> Option<usize> {
+        component.filter(|_| self.components() > 1)
     }
 
     fn height(&self) -> &Real {
-        self.height.get_or_init(|| {
-            let value = self.family.value(&mut Graph::new(PRECISION), &self.local_start().iter().collect(), None);
-            value.number().cloned().unwrap_or(Real::Undefined)
-        })
+        self.height.get_or_init(|| self.family.value(&reals(&self.local_start()), None, PRECISION))
     }
 
     pub fn start_value(&self) -> Real {
@@ -99,66 +107,65 @@ impl Problem {
     }
 }
 
-impl Objective for Problem {
-    fn dimension(&self) -> usize {
-        self.family.dimension()
+impl Oracle for Problem {
+    fn start(&self) -> &[Rational] {
+        &self.start
     }
 
     fn components(&self) -> usize {
         self.family.components()
     }
 
-    fn start(&self) -> Value {
-        self.start.iter().collect()
+    fn minimum(&self, precision: Precision) -> Option<Real> {
+        Some(self.family.minimum(precision)?.plus(&(&self.offset).into(), precision))
     }
 
-    fn minimum(&self, graph: &mut Graph) -> Option<Value> {
-        let minimum = self.family.minimum(graph.precision)?;
-        Some(graph.add(&minimum.into(), &(&self.offset).into()))
+    fn minimizer(&self, precision: Precision) -> Option<Vec<Real>> {
+        let local = self.minimizer.get_or_init(|| self.family.minimizer(&self.local_start()));
+        Some(entrywise(Binary::Add, local.as_ref()?, &reals(&self.shift), precision))
     }
 
-    fn minimizer(&self, graph: &mut Graph) -> Option<Value> {
-        let minimizer: Value = self.family.minimizer(&self.local_start(), graph.precision)?.into_iter().collect();
-        Some(graph.add(&minimizer, &self.shift.iter().collect()))
-    }
-
-    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        let (point, component) = (self.local(graph, point), self.part(component));
-        let mut value = self.family.value(graph, &point, component);
-        if let Some(floor) =
-            self.family.floor(graph.precision).filter(|_| component.is_none() && !self.family.is_declared())
+    /// A proved floor narrows the enclosure, so that `f(x) - fstar` is surely nonnegative.
+    fn value(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Real {
+        let mut value = self.family.value(&self.local(point, precision), self.part(component), precision);
+        if self.part(component).is_none()
+            && !self.family.is_declared()
+            && let Some(floor) = self.family.floor(precision)
         {
-            value = graph.binary(Binary::AtLeast, &value, &floor.into());
+            value = Binary::Max.apply(&value, &floor, precision);
         }
-        graph.add(&value, &(&self.offset).into())
+        value.plus(&(&self.offset).into(), precision)
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        let point = self.local(graph, point);
-        self.family.gradient(graph, &point, self.part(component))
+    fn gradient(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Gradient {
+        self.family.gradient(&self.local(point, precision), self.part(component), precision)
     }
 
-    fn smoothness(&self) -> Option<f64> {
-        match self.family.fact(Property::Smooth, None) {
-            Fact::Proved(levels) if !self.is_partial() => Some(levels[0].value.f64_ends().1),
-            _ => None,
-        }
+    fn hessian(&self, point: &[Real], direction: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
+        self.family.hessian(&self.local(point, precision), direction, self.part(component), precision)
     }
 
-    fn is_convex(&self) -> bool {
-        matches!(self.family.fact(Property::Convex, None), Fact::Proved(_))
+    fn has_noise(&self) -> bool {
+        self.noise.is_some()
     }
 
-    fn sample(&self, graph: &mut Graph, point: &Value) -> Value {
-        match &self.noise {
-            Some(noise) => {
-                let gradient = self.gradient(graph, point, None);
-                noise.perturb(graph, &gradient)
-            }
-            None => {
-                let component = graph.draw(Draw::Pick(self.components()), &[], 1);
-                self.gradient(graph, point, Some(&component))
-            }
-        }
+    fn perturb(&self, gradient: Vec<Real>, draws: &mut Draws, precision: Precision) -> Vec<Real> {
+        self.noise.iter().fold(gradient, |gradient, noise| noise.perturb(gradient, draws, precision))
+    }
+
+    fn proves(&self, assumption: &Assumption, constants: &[&Rational]) -> bool {
+        let Fact::Proved(levels) = self.fact(assumption.property, constants.get(1).copied()) else { return false };
+        let mut triples = assumption.constants.iter().zip(constants).zip(&levels);
+        !self.takes_on_trust(assumption)
+            && levels.len() >= constants.len()
+            && triples.all(|((constant, given), level)| level.implies(given, constant.safe))
+    }
+
+    fn declares_its_minimum(&self) -> bool {
+        self.family.is_declared()
+    }
+
+    fn cost(&self, component: Option<usize>) -> usize {
+        self.family.cost(self.part(component))
     }
 }

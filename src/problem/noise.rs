@@ -1,12 +1,16 @@
 //! Noise on the gradient. Each kind has mean zero and, but for dropout, expected squared norm `sigma^2`.
 
+use std::sync::LazyLock;
+
 use rug::Rational;
 
 use super::fact::{Fact, PRECISION};
+use super::family::{entrywise, reals};
 use super::read;
 use crate::error::Result;
-use crate::exact::{Binary, Real, Unary};
-use crate::graph::{Draw, Function, Graph, Value};
+use crate::exact::{Binary, Precision, Real, Unary};
+use crate::formula::Function;
+use crate::kernel::Draws;
 use crate::spec::{NoiseSpec, Text};
 
 #[derive(Clone, Debug)]
@@ -43,9 +47,13 @@ const KINDS: [(&str, &[&str]); 6] = [
 ];
 
 /// Bailey's polar form of Student's law, from two uniform numbers, scaled to variance 1.
-const STUDENT: &str = "sqrt((nu - 2) * expm1(-2/nu * log(u))) * cos(2*pi*v)";
-const PARETO: &str = "sqrt((index - 2)/index) * (2*heads - 1) * exp(-log(u)/index)";
-const SPIKE: &str = "if(heads > 0, sqrt((1 - q)/q), -sqrt(q/(1 - q)))";
+pub(super) static STUDENT: LazyLock<Function> =
+    LazyLock::new(|| Function::builtin(&["u", "v", "nu"], "sqrt((nu - 2) * expm1(-2/nu * log(u))) * cos(2*pi*v)"));
+pub(super) static PARETO: LazyLock<Function> = LazyLock::new(|| {
+    Function::builtin(&["heads", "u", "index"], "sqrt((index - 2)/index) * (2*heads - 1) * exp(-log(u)/index)")
+});
+pub(super) static SPIKE: LazyLock<Function> =
+    LazyLock::new(|| Function::builtin(&["heads", "q"], "if(heads > 0, sqrt((1 - q)/q), -sqrt(q/(1 - q)))"));
 
 impl Noise {
     pub fn new(spec: &NoiseSpec, dimension: usize) -> Result<Self> {
@@ -95,52 +103,44 @@ impl Noise {
     }
 
     /// `sigma`, or for dropout its probability. At zero nothing is drawn, so runs count as deterministic.
-    fn strength(&self) -> &Rational {
+    pub fn strength(&self) -> &Rational {
         match self {
             Self::Spherical { sigma, .. } | Self::Spike { sigma, .. } | Self::Pareto { sigma, .. } => sigma,
             Self::Dropout { probability } => probability,
         }
     }
 
-    pub fn perturb(&self, graph: &mut Graph, gradient: &Value) -> Value {
+    pub fn perturb(&self, gradient: Vec<Real>, draws: &mut Draws, precision: Precision) -> Vec<Real> {
         if self.strength().is_zero() {
-            return gradient.clone();
+            return gradient;
         }
         let dimension = gradient.len();
-        let (scale, variate) = match self {
+        let times = |factor: &Real, vector: &[Real]| Vec::from_iter(vector.iter().map(|a| factor.times(a, precision)));
+        let noise = match self {
             Self::Dropout { probability } => {
-                let dropped = graph.draw(Draw::Coin, &[&probability.into()], 1);
-                let factor = graph.select(&dropped, &Value::whole(0), &(1u8 - probability.clone()).recip().into());
-                return graph.mul(&factor, gradient);
+                let kept = (1u8 - probability.clone()).recip().into();
+                return times(&draws.coin(probability, precision).select(&Real::whole(0), &kept, precision), &gradient);
             }
             Self::Spherical { sigma, freedom } => {
-                let root = graph.unary(Unary::Sqrt, &Value::whole(dimension));
-                let variate = match freedom {
-                    None => graph.draw(Draw::Normal, &[], dimension),
+                let variates = match freedom {
+                    None => draws.normals(dimension),
                     Some(freedom) => {
-                        let [u, v] = [(); 2].map(|()| graph.draw(Draw::Uniform, &[], dimension));
-                        Function::builtin(&["u", "v", "nu"], STUDENT).apply(graph, &[&u, &v, &freedom.into()])
+                        let [u, v] = [(); 2].map(|()| draws.uniforms(dimension));
+                        STUDENT.at(&[&u, &v, &[freedom.into()]], precision)
                     }
                 };
-                (graph.div(&sigma.into(), &root), variate)
+                times(&Real::from(sigma).over(&Real::whole(dimension).sqrt(precision), precision), &variates)
             }
             Self::Spike { sigma, direction, probability } => {
-                let heads = graph.draw(Draw::Coin, &[&probability.into()], 1);
-                (
-                    along(graph, direction, sigma),
-                    Function::builtin(&["heads", "q"], SPIKE).apply(graph, &[&heads, &probability.into()]),
-                )
+                let heads = [draws.coin(probability, precision)];
+                times(&SPIKE.at(&[&heads, &[probability.into()]], precision)[0], &along(direction, sigma, precision))
             }
             Self::Pareto { sigma, direction, index } => {
-                let heads = graph.draw(Draw::Coin, &[&Rational::from((1, 2)).into()], 1);
-                let u = graph.draw(Draw::Uniform, &[], 1);
-                let variate =
-                    Function::builtin(&["heads", "u", "index"], PARETO).apply(graph, &[&heads, &u, &index.into()]);
-                (along(graph, direction, sigma), variate)
+                let (heads, u) = ([draws.coin(&(1, 2).into(), precision)], draws.uniforms(1));
+                times(&PARETO.at(&[&heads, &u, &[index.into()]], precision)[0], &along(direction, sigma, precision))
             }
         };
-        let noise = graph.mul(&scale, &variate);
-        graph.add(gradient, &noise)
+        entrywise(Binary::Add, &gradient, &noise, precision)
     }
 
     /// The root of the expected squared norm. `gradient_bound` is the fact about `gamma`.
@@ -183,15 +183,14 @@ impl Noise {
 }
 
 /// The vector of norm `sigma` along `direction`.
-fn along(graph: &mut Graph, direction: &[Rational], sigma: &Rational) -> Value {
-    let unit = graph.normalize(&direction.iter().collect());
-    graph.mul(&sigma.into(), &unit)
+pub(super) fn along(direction: &[Rational], sigma: &Rational, precision: Precision) -> Vec<Real> {
+    let direction = reals(direction);
+    let norm = Real::norm(&direction, precision);
+    direction.iter().map(|entry| entry.over(&norm, precision).times(&sigma.into(), precision)).collect()
 }
 
 /// The sum or the largest of the sizes of that vector's coordinates.
 fn size_along(direction: &[Rational], sigma: &Rational, combine: Binary) -> Real {
-    let mut graph = Graph::new(PRECISION);
-    let vector = along(&mut graph, direction, sigma);
-    let sizes = graph.unary(Unary::Abs, &vector);
-    graph.reduce(combine, &sizes).number().cloned().unwrap_or(Real::Undefined)
+    let sizes = along(direction, sigma, PRECISION).into_iter().map(|entry| Unary::Abs.apply(&entry, PRECISION));
+    sizes.fold(Real::whole(0), |total, size| combine.apply(&total, &size, PRECISION))
 }

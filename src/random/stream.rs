@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::normal;
 
 /// How the draws of a run are decided.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Chance {
     /// By a random stream of the run's own, from this seed.
     Seeded(u64),

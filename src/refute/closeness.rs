@@ -7,7 +7,7 @@ use crate::engine::LANES;
 use crate::error::Result;
 use crate::exact::Precision;
 use crate::random::{Chance, mix};
-use crate::simulate::{Draws, Monitor, Options, Population, Run, Schedule, Simulation, Subject, Trial, closeness};
+use crate::simulate::{Monitor, Options, Population, Run, Sampling, Schedule, Simulation, Subject, Trial, closeness};
 use crate::stats::{quantile, t_interval};
 use crate::theorem::Holds;
 
@@ -49,6 +49,7 @@ impl Scoring {
         if trial.stops_early {
             trial.horizon = trial.last.min(self.most_steps);
         }
+        trial.reach = trial.reach.min(self.most_steps);
         if matches!(trial.population, Population::Listed(count) if count > 4 * self.runs) {
             (trial.population, trial.chance) = (Population::Sampled, Chance::Seeded(mix(self.seed, 0)));
         }
@@ -62,7 +63,7 @@ impl Scoring {
             lines.into_iter().map(|(subject, term)| Monitor::new(&trial, subject, term, false, Schedule::All));
         let monitors = monitors.collect::<Result<Option<Vec<_>>>>()?;
         let Some(monitors) = monitors.filter(|all| {
-            all.iter().all(|monitor| monitor.draws != Draws::Averaged) && trial.horizon <= self.most_steps
+            all.iter().all(|monitor| monitor.sampling != Sampling::Averaged) && trial.horizon <= self.most_steps
         }) else {
             return Ok(None);
         };
@@ -81,7 +82,7 @@ impl Scoring {
             Target::Line(_) => simulation.tallies.last().and_then(|tally| tally.closest).unwrap_or(f64::NAN),
         };
         if closeness.is_nan()
-            || (closeness > notable && self.target == Target::Claim && !simulation.resolves_the_bound()?)
+            || (closeness > notable && self.target == Target::Claim && !simulation.ending().resolves_the_bound)
         {
             return Ok(None);
         }

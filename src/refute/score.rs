@@ -10,7 +10,7 @@ use crate::engine::LANES;
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side};
 use crate::formula::{Kind, Operator, Term};
-use crate::graph::{Graph, Objective};
+use crate::graph::Graph;
 use crate::problem::{Problem, Standing};
 use crate::simulate::closeness;
 use crate::spec::{Node, ProblemSpec};

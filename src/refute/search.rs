@@ -191,7 +191,9 @@ impl SearchState<'_> {
                 self.ratio = self.ratio.into_iter().chain(judged.ratio()).reduce(f64::max);
                 self.found = Some((scored, judged));
             }
-            Ok(judged) if judged.outcome.verdict == Verdict::Undecided => self.doubt = Some(judged.outcome.reason),
+            Ok(judged) if judged.outcome.verdict() == Verdict::Undecided => {
+                self.doubt = Some(judged.outcome.reason.to_string())
+            }
             _ => {}
         }
         Ok(())
@@ -209,10 +211,10 @@ impl SearchState<'_> {
         }
         for scored in self.nearest.get(&Target::Claim).cloned().unwrap_or_default() {
             let judged = self.judge(&self.search.shrink(scored)).ok();
-            if let Some(judged) = judged.filter(|judged| judged.outcome.verdict != Verdict::NotApplicable) {
+            if let Some(judged) = judged.filter(|judged| judged.outcome.verdict() != Verdict::NotApplicable) {
                 let ratio = judged.ratio();
                 // Within its interval a mean may be above the bound, but a sure claim's ratio must have been cleared.
-                if judged.outcome.verdict != Verdict::Undecided
+                if judged.outcome.verdict() != Verdict::Undecided
                     || ratio.is_none_or(|ratio| ratio <= 1.0)
                     || judged.outcome.claim.runs > 1
                 {

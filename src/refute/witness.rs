@@ -121,7 +121,7 @@ impl Witness {
 
 impl Judged {
     pub fn is_violated(&self) -> bool {
-        self.outcome.verdict == Verdict::Violated
+        self.outcome.verdict() == Verdict::Violated
     }
 
     /// The ratio of the target's two sides.

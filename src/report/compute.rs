@@ -1,35 +1,21 @@
 //! The results of `compute`.
 
+use rug::Rational;
 use serde_json::{Map, Value, json};
 
-use super::number::{readable, value_of};
+use super::number::{decimal_of, decimal_rounding, readable, tuned, value_of};
 use super::sheet::{Cell, Sheet};
 use super::statement::{quantity, squeezed};
 use super::terminal::{glued, printable};
-use super::{Format, Overview, Style, json};
-use crate::bounds::{Binding, Computation, Origin, Tuning};
+use super::{Format, Style, json};
+use crate::analysis::{ComputeRow, Overview};
+use crate::bounds::{Binding, Computation, Descent, Origin, Remark, Tuning};
 use crate::exact::{DIGITS, Real, Side};
 use crate::formula::Kind;
 use crate::theorem::{Basis, Theorem};
 
 /// The digits of a table, unless more or fewer are asked for.
 pub(super) const TABLE_DIGITS: u32 = 6;
-
-pub(crate) struct ComputeRow<'a> {
-    pub theorem: &'a Theorem,
-    pub computation: Computation,
-    /// The value of `d`, if it was given.
-    pub dimension: Option<usize>,
-    /// Each symbol that is swept, with its `NAME=VALUE` in this row.
-    pub swept: Vec<(usize, String)>,
-    /// Whether an assumption is known to fail.
-    pub refuted: bool,
-    /// Whether the values are examples and not the user's.
-    pub example: bool,
-    /// A command that gives all the values, where the user's did not.
-    pub command: Option<String>,
-    pub notes: Vec<String>,
-}
 
 /// The symbols that have values, grouped by where those came from.
 pub(super) fn values_by_origin(bindings: &[Binding], tuning: Option<&Tuning>, digits: u32) -> Vec<(String, String)> {
@@ -52,23 +38,72 @@ pub(super) fn values_by_origin(bindings: &[Binding], tuning: Option<&Tuning>, di
     groups
 }
 
-fn best(tuning: &Tuning, digits: u32) -> Option<String> {
-    tuning.best.as_ref().map(|best| readable(&best.into(), digits, tuning.inward(best, digits)))
-}
-
 impl ComputeRow<'_> {
+    fn remark(&self, remark: &Remark, digits: u32) -> String {
+        let tuning = self.computation.tuning.as_ref();
+        let name = tuning.map_or("the step", |tuning| &tuning.name);
+        let count = |count| readable(&Real::whole(count), digits, Side::Down);
+        match remark {
+            Remark::RangeSampled => {
+                format!(
+                    "The admissible values of {name} were only sampled: a stretch of them, or a gap, may be missing."
+                )
+            }
+            Remark::BestSampled => format!("The bound was only sampled: another {name} may be better."),
+            Remark::OnlyFraction(value) => format!("{name} = {value} is admissible, but no decimal next to it is."),
+            Remark::OnlyIrrational(value) => format!(
+                "The admissible {name} near {} is irrational, so its printed digits are not admissible themselves.",
+                Real::from(value).rounded(digits, Side::Nearest)
+            ),
+            Remark::TargetNeedsExactBest => {
+                format!(
+                    "The bound is that of the exact best {name}. With {name} as printed, it just misses the target."
+                )
+            }
+            Remark::TargetEnds(last) => format!("The target is met only up to T = {}.", count(last)),
+            Remark::TargetSampled { shown, sampled } if shown == sampled => {
+                format!("The target is met up to T = {}. Larger T were not checked.", count(shown))
+            }
+            Remark::TargetSampled { shown, sampled } => format!(
+                "Beyond T = {}, the bound was only sampled, up to T = {}: it may rise above the target again.",
+                count(shown),
+                count(sampled)
+            ),
+        }
+    }
+
+    /// The notes, and what the searches have to add.
+    pub(super) fn all_notes(&self, digits: u32) -> Vec<String> {
+        let remarks = self.computation.remarks.iter().map(|remark| self.remark(remark, digits));
+        self.notes.iter().cloned().chain(remarks).collect()
+    }
+
+    /// What the searches have to add to a row of a table, whose columns hold one stretch only.
+    fn row_remarks(&self, digits: u32) -> impl Iterator<Item = String> {
+        let split = self.computation.tuning.iter().filter(|tuning| tuning.split);
+        let stretches = split.map(move |tuning| format!("Admissible: {}.", tuning.range(digits)));
+        let swept: Vec<&str> = self.swept.iter().map(|(_, word)| word.as_str()).collect();
+        let lead = if swept.is_empty() { String::new() } else { format!("At {}: ", swept.join(", ")) };
+        let remarks = self.computation.remarks.iter().map(move |remark| self.remark(remark, digits));
+        stretches.chain(remarks).map(move |text| format!("{lead}{text}"))
+    }
+
     fn tuning_entries(&self, tuning: &Tuning, digits: u32) -> Vec<(String, String)> {
-        let (name, further) = (&tuning.name, if tuning.split { ", and further values apart from these" } else { "" });
-        let mut entries = vec![("admissible".to_owned(), format!("{}{further}", tuning.range(digits)))];
-        if let Some(value) = best(tuning, digits) {
-            let at_limit = tuning.best == tuning.max || tuning.best == tuning.min;
+        let name = &tuning.name;
+        let mut entries = vec![("admissible".to_owned(), tuning.range(digits))];
+        if let Some(best) = &tuning.best {
+            let value = tuned(best, tuning, digits);
+            let mut limits = tuning.stretches.iter().flat_map(|stretch| [&stretch.min, &stretch.max]);
+            let at_limit = limits.any(|limit| *limit == tuning.best);
             entries
                 .push(("best".to_owned(), format!("{name} = {value}{}", if at_limit { ", at the limit" } else { "" })));
-        } else if let Some(upward) = tuning.falls_upward {
-            entries.push((
-                "best".to_owned(),
-                format!("none: the bound gets no worse as {name} {}", if upward { "grows" } else { "shrinks" }),
-            ));
+        } else if let Some(descent) = tuning.descent {
+            let way = match descent {
+                Descent::Upward => "grows",
+                Descent::Downward => "shrinks",
+                Descent::ToZero => "nears 0",
+            };
+            entries.push(("best".to_owned(), format!("none: the bound gets no worse as {name} {way}")));
         }
         entries
     }
@@ -109,7 +144,8 @@ impl ComputeRow<'_> {
     /// What a bare table of numbers leaves unsaid.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
         let rests_on = self.rests_on().map(|text| format!("It rests on {text}."));
-        self.notes.iter().cloned().chain(rests_on).map(|text| printable(&format!("{}: {text}", self.theorem.id())))
+        let notes = self.notes.iter().cloned().chain(self.row_remarks(TABLE_DIGITS));
+        notes.chain(rests_on).map(|text| printable(&format!("{}: {text}", self.theorem.id())))
     }
 
     /// What the bound is on, with the definitions that this takes.
@@ -151,25 +187,23 @@ impl ComputeRow<'_> {
         style.listing(&entries)
     }
 
-    fn cells(&self, digits: u32, shown: impl Fn(&Binding) -> bool) -> Vec<(String, Cell)> {
+    /// A program that reads CSV expects decimals, so `fractions` can be turned off.
+    fn cells(&self, digits: u32, fractions: bool, shown: impl Fn(&Binding) -> bool) -> Vec<(String, Cell)> {
         let Computation { bindings, tuning, values, bound, admissible, .. } = &self.computation;
+        let write = if fractions { value_of } else { decimal_of };
         let value =
-            |binding: &Binding| (binding.symbol.name.clone(), Cell::Number(value_of(binding, tuning.as_ref(), digits)));
+            |binding: &Binding| (binding.symbol.name.clone(), Cell::Number(write(binding, tuning.as_ref(), digits)));
         let mut cells: Vec<_> = bindings.iter().filter(|binding| shown(binding)).map(value).collect();
         cells.push(("admissible".to_owned(), Cell::truth(*admissible)));
         if let Some(tuning) = tuning {
-            let limit =
-                |limit: &Option<rug::Rational>, side| limit.as_ref().map(|limit| readable(&limit.into(), digits, side));
-            let found = [
-                ("min", limit(&tuning.min, Side::Up)),
-                ("max", limit(&tuning.max, Side::Down)),
-                ("best", best(tuning, digits)),
-            ];
-            cells.extend(
-                found
-                    .into_iter()
-                    .filter_map(|(word, text)| Some((format!("{word} {}", tuning.name), Cell::Number(text?)))),
-            );
+            let write = |value: &Rational| match decimal_rounding(value, tuning, digits) {
+                _ if fractions => tuned(value, tuning, digits),
+                (digits, side) => readable(&value.into(), digits, side),
+            };
+            let found = [("min", &tuning.min), ("max", &tuning.max), ("best", &tuning.best)];
+            cells.extend(found.into_iter().filter_map(|(word, value)| {
+                Some((format!("{word} {}", tuning.name), Cell::Number(write(value.as_ref()?))))
+            }));
         }
         cells
             .extend(values.iter().map(|(name, value)| (name.clone(), Cell::Number(readable(value, digits, Side::Up)))));
@@ -178,7 +212,7 @@ impl ComputeRow<'_> {
     }
 
     fn json(&self, digits: u32) -> Value {
-        let Computation { bindings, conditions, admissible, tuning, values, bound, lacking } = &self.computation;
+        let Computation { bindings, conditions, admissible, tuning, values, bound, lacking, .. } = &self.computation;
         let number = |value: &Real| json::exact(Some(value), digits, Side::Up);
         let values: Map<_, _> = values.iter().map(|(name, value)| (name.clone(), number(value))).collect();
         let own = json!({
@@ -190,7 +224,7 @@ impl ComputeRow<'_> {
             "bound_formula": self.theorem.claim.bound.source(),
             "missing": lacking.iter().map(|&symbol| &self.theorem.symbols[symbol].name).collect::<Vec<_>>(),
             "example": self.example,
-            "notes": self.notes,
+            "notes": self.all_notes(digits),
         });
         json::row(self.theorem.id(), bindings, tuning.as_ref(), digits, own)
     }
@@ -220,7 +254,7 @@ fn sweep(rows: &[ComputeRow<'_>], digits: u32, style: Style) -> String {
     entries.extend(rows[0].rests_on().map(|text| ("rests on".to_owned(), text)));
     let mut sheet = Sheet(
         rows.iter()
-            .map(|row| row.cells(digits, |binding| !is_fixed(binding) && binding.origin != Origin::Best))
+            .map(|row| row.cells(digits, true, |binding| !is_fixed(binding) && binding.origin != Origin::Best))
             .collect(),
     );
     // The named parts go first if the table is too wide.
@@ -243,7 +277,11 @@ pub(crate) fn compute(
     let of_theorem = |rows: &[ComputeRow<'_>]| {
         let first = &rows[0];
         let body = if rows.len() == 1 { first.alone(digits, style) } else { sweep(rows, digits, style) };
-        let notes: String = first.notes.iter().map(|note| style.paragraph("  ", note)).collect();
+        let notes = match rows {
+            [only] => only.all_notes(digits),
+            _ => first.notes.iter().cloned().chain(rows.iter().flat_map(|row| row.row_remarks(digits))).collect(),
+        };
+        let notes: String = notes.iter().map(|note| style.paragraph("  ", note)).collect();
         let lead = if first.example {
             "These are example values. Paste and edit:"
         } else {
@@ -259,7 +297,12 @@ pub(crate) fn compute(
         Format::Json => json::document_with(rows.iter().map(|row| row.json(digits)), overview.json()),
         _ => {
             let id = |row: &ComputeRow<'_>| ("theorem".to_owned(), Cell::Code(row.theorem.id().to_owned()));
-            Sheet(rows.iter().map(|row| [vec![id(row)], row.cells(digits, |_| true)].concat()).collect()).render(format)
+            Sheet(
+                rows.iter()
+                    .map(|row| [vec![id(row)], row.cells(digits, !matches!(format, Format::Csv), |_| true)].concat())
+                    .collect(),
+            )
+            .render(format)
         }
     };
     text + &overview.text(format, style)

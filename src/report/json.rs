@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::number::{in_full, safe_side};
+use super::number::{decimal_rounding, in_full, safe_rounding};
 use crate::bounds::{Binding, Condition, Tuning};
 use crate::exact::{DIGITS, Real, Side};
 use crate::spec::FORMAT;
@@ -40,7 +40,7 @@ pub(super) fn double(value: Option<f64>) -> Value {
 pub(super) fn row(theorem: &str, bindings: &[Binding], tuning: Option<&Tuning>, digits: u32, own: Value) -> Value {
     let (mut parameters, mut constants) = (Map::new(), Map::new());
     for binding in bindings {
-        let side = safe_side(binding, tuning, digits);
+        let (digits, side) = safe_rounding(binding, tuning, digits);
         let mut entries: Vec<Value> = binding.value.iter().map(|value| exact(Some(value), digits, side)).collect();
         let value = if binding.symbol.domain == Domain::Vector { entries.into() } else { entries.remove(0) };
         match binding.basis() {
@@ -66,14 +66,22 @@ pub(super) fn conditions(conditions: &[Condition]) -> Value {
 
 pub(super) fn tuning(tuning: Option<&Tuning>, digits: u32) -> Value {
     tuning.map_or(Value::Null, |tuning| {
-        let number = |value: &Option<rug::Rational>, side| exact(value.as_ref().map(Real::from).as_ref(), digits, side);
-        let inward = tuning.best.as_ref().map_or(Side::Down, |best| tuning.inward(best, digits));
+        let number = |value: &Option<rug::Rational>| {
+            value.as_ref().map_or(Value::Null, |value| {
+                let (digits, side) = decimal_rounding(value, tuning, digits);
+                exact(Some(&value.into()), digits, side)
+            })
+        };
+        let stretches = tuning.listed().map(|own| json!({"min": number(&own.min), "max": number(&own.max)}));
+        let fraction = tuning.best.as_ref().filter(|best| tuning.rounding(best, digits).is_none());
         json!({
             "name": tuning.name,
-            "min": number(&tuning.min, Side::Up),
-            "max": number(&tuning.max, Side::Down),
-            "best": number(&tuning.best, inward),
+            "min": number(&tuning.min),
+            "max": number(&tuning.max),
+            "best": number(&tuning.best),
             "feasible": tuning.feasible,
+            "stretches": stretches.collect::<Vec<_>>(),
+            "best_fraction": fraction.map(ToString::to_string),
         })
     })
 }

@@ -2,9 +2,10 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::baseline::change_in_words;
 use super::terminal::printable;
 use super::verify::{remarks, verdict_in_words};
-use crate::analysis::CheckRow;
+use crate::analysis::{Change, CheckRow};
 use crate::exact::Real;
 use crate::theorem::Verdict;
 use crate::verify::Outcome;
@@ -18,9 +19,9 @@ fn trouble(kind: NonSuccessKind, name: &str, message: &str) -> TestCaseStatus {
 /// A case passes exactly if its row leaves the exit code at 0. A row that could not be judged is an error.
 fn case(outcome: &Outcome) -> TestCase {
     let message = format!("{}: {}", verdict_in_words(outcome), outcome.reason);
-    let status = match outcome.verdict {
+    let status = match outcome.verdict() {
         _ if outcome.as_expected() => TestCaseStatus::success(),
-        Verdict::Holds | Verdict::Violated => trouble(NonSuccessKind::Failure, outcome.verdict.name(), &message),
+        Verdict::Holds | Verdict::Violated => trouble(NonSuccessKind::Failure, outcome.verdict().name(), &message),
         verdict => trouble(NonSuccessKind::Error, verdict.name(), &message),
     };
     let numbers = [("measured", &outcome.claim.measured), ("bound", &outcome.claim.bound)];
@@ -40,14 +41,16 @@ fn suite(name: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
 }
 
 /// `changes` are those from a baseline, if there was one. It has no times, so one seed gives one file.
-pub(crate) fn junit(rows: &[CheckRow<'_>], changes: Option<&[String]>) -> String {
+pub(crate) fn junit(rows: &[CheckRow<'_>], changes: Option<&[Change]>) -> String {
     let mut report = Report::new("boundcheck");
     let by_theorem = rows.chunk_by(|a, b| a.outcome.theorem == b.outcome.theorem);
     report
         .add_test_suites(by_theorem.map(|own| suite(&own[0].outcome.theorem, own.iter().map(|row| case(row.outcome)))));
     report.add_test_suites(changes.map(|changes| {
-        let failed =
-            changes.iter().map(|change| TestCase::new(change, trouble(NonSuccessKind::Failure, "changed", change)));
+        let failed = changes
+            .iter()
+            .map(change_in_words)
+            .map(|change| TestCase::new(&change, trouble(NonSuccessKind::Failure, "changed", &change)));
         let passed = changes.is_empty().then(|| TestCase::new("nothing changed", TestCaseStatus::success()));
         let in_class = |mut case: TestCase| {
             case.set_classname("baseline");

@@ -1,10 +1,11 @@
-//! Results as text: for a terminal, for programs, and for papers.
+//! Results as text: for a terminal, for programs, and for papers. Nothing here runs a check or decides one.
 
 mod baseline;
 mod catalogue;
 mod compute;
 mod diagnostic;
 mod estimate;
+mod format;
 mod html;
 mod json;
 mod junit;
@@ -12,6 +13,7 @@ mod latex;
 mod number;
 mod overview;
 mod plot;
+mod reason;
 mod refute;
 mod sheet;
 mod statement;
@@ -20,26 +22,16 @@ mod typeset;
 mod verify;
 mod wording;
 
-pub(crate) use baseline::Baseline;
+pub(crate) use baseline::{baseline, change_in_words};
 pub(crate) use catalogue::list;
-pub(crate) use compute::{ComputeRow, compute};
+pub(crate) use compute::compute;
 pub(crate) use diagnostic::diagnostic;
-pub(crate) use estimate::{batch_size, constants_file, estimate, figure};
+pub(crate) use estimate::{batch_size, constants_file, estimate};
+pub(crate) use format::Format;
 pub(crate) use html::{Provenance, compute_report, refute_report, verify_report};
 pub(crate) use junit::junit;
-pub(crate) use overview::Overview;
-pub(crate) use plot::{Figure, compute_figure, refute_figure, verify_figure};
-pub(crate) use refute::{RefuteRow, refute};
+pub(crate) use plot::{Figure, compute_figure, estimate_figure, refute_figure, verify_figure};
+pub(crate) use refute::refute;
 pub(crate) use statement::show;
 pub(crate) use terminal::Style;
 pub(crate) use verify::verify;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    #[default]
-    Table,
-    Json,
-    Csv,
-    Markdown,
-    Latex,
-}

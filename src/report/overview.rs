@@ -1,4 +1,4 @@
-//! What several rows say together: fitted rates, best steps in practice, and theorems side by side.
+//! Fitted rates, best steps in practice, and theorems side by side: in words, and as JSON.
 
 use serde_json::{Map, Value, json};
 
@@ -6,16 +6,9 @@ use super::number::readable;
 use super::sheet::{Cell, Sheet};
 use super::statement::quantity;
 use super::terminal::glued;
-use super::{ComputeRow, Format, Style, json};
-use crate::analysis::{BestStep, CheckRow, Comparison, Entry, Fit, Law, Ranking, Rate};
+use super::{Format, Style, json};
+use crate::analysis::{BestStep, Comparison, Entry, Fit, Law, Overview, Ranking, Rate};
 use crate::exact::{DIGITS, Real, Side};
-
-#[derive(Default)]
-pub(crate) struct Overview<'a> {
-    rates: Vec<Rate>,
-    steps: Vec<BestStep>,
-    comparisons: Vec<Comparison<'a>>,
-}
 
 /// A heading, perhaps a table, and paragraphs.
 pub(super) struct Passage {
@@ -200,20 +193,7 @@ fn comparison_json(comparison: &Comparison<'_>) -> Value {
     })
 }
 
-impl<'a> Overview<'a> {
-    /// Theorems are compared only if all rows are on one problem.
-    pub fn of_rows(rows: &[CheckRow<'a>], on_one_problem: bool) -> Self {
-        let comparisons = if on_one_problem { Comparison::of_rows(rows) } else { Vec::new() };
-        Self { rates: Rate::all(rows), steps: BestStep::all(rows), comparisons }
-    }
-
-    pub fn of_computations(rows: &[ComputeRow<'a>], problem: &str) -> Self {
-        let entries = rows.iter().filter_map(|ComputeRow { theorem, computation, swept, .. }| {
-            Some((&swept[..], Entry::new(theorem, &computation.bindings, computation.bound.clone())?))
-        });
-        Self { comparisons: Comparison::all(problem, entries.collect()), ..Self::default() }
-    }
-
+impl Overview<'_> {
     pub(super) fn passages(&self) -> Vec<Passage> {
         let prose = |title: &str, paragraphs| Passage { title: title.to_owned(), table: None, paragraphs };
         let mut passages = vec![

@@ -5,16 +5,9 @@ use serde_json::{Value, json};
 use super::compute::values_by_origin;
 use super::sheet::{Cell, Sheet};
 use super::{Format, Style, json};
-use crate::analysis::Moment;
+use crate::analysis::{Moment, RefuteRow};
 use crate::exact::{DIGITS, Real, Side};
-use crate::refute::{Judged, Refutation, Target};
-use crate::theorem::Theorem;
-
-pub(crate) struct RefuteRow<'a> {
-    pub theorem: &'a Theorem,
-    pub refutation: Refutation,
-    pub trace: Vec<Moment>,
-}
+use crate::refute::{Judged, Refutation};
 
 fn short(value: f64, digits: u32) -> String {
     Real::from_f64(value).rounded(digits, Side::Nearest)
@@ -25,26 +18,9 @@ fn vector(entries: &[f64]) -> String {
     if entries.len() == 1 { entries.concat() } else { format!("[{}]", entries.join(", ")) }
 }
 
-/// The two sides of what an instance is aimed at.
-fn sides(judged: &Judged) -> [Option<&Real>; 2] {
-    match judged.outcome.proof.first().and_then(|line| line.witness.as_ref()) {
-        Some(witness) => [Some(&witness.left), Some(&witness.right)],
-        None => [judged.outcome.claim.measured.as_ref(), judged.outcome.claim.bound.as_ref()],
-    }
-}
-
 impl RefuteRow<'_> {
-    pub fn is_violated(&self) -> bool {
-        self.refutation.best.as_ref().is_some_and(Judged::is_violated)
-    }
-
     pub(super) fn verdict(&self) -> &'static str {
         if self.is_violated() { "violated" } else { "not-refuted" }
-    }
-
-    pub(super) fn line_name(&self) -> Option<&str> {
-        let Target::Line(index) = self.refutation.best.as_ref()?.witness.target else { return None };
-        Some(&self.theorem.proof[index].0)
     }
 
     fn notes(&self) -> impl Iterator<Item = String> {
@@ -67,7 +43,7 @@ impl RefuteRow<'_> {
         );
         let names = if self.line_name().is_some() { ["left side", "right side"] } else { ["measured", "bound"] };
         entries.extend(
-            names.into_iter().zip(sides(judged)).filter_map(|(name, side)| Some((name.to_owned(), side?.brief()))),
+            names.into_iter().zip(judged.sides()).filter_map(|(name, side)| Some((name.to_owned(), side?.brief()))),
         );
         if let Some(steps) = claim.steps.as_ref().filter(|_| self.line_name().is_none()) {
             let needed = claim.needed.as_ref().map_or("more".to_owned(), Real::brief);
@@ -143,7 +119,7 @@ impl RefuteRow<'_> {
         let witness = best.as_ref().map(|judged| {
             let problem =
                 judged.witness.problem.as_ref().and_then(|problem| serde_yaml::from_str::<Value>(problem).ok());
-            let [left, right] = sides(judged).map(|side| json::rounded(side, Side::Nearest));
+            let [left, right] = judged.sides().map(|side| json::rounded(side, Side::Nearest));
             json!({
                 "line": self.line_name(),
                 "problem": problem,
@@ -151,7 +127,7 @@ impl RefuteRow<'_> {
                 "left": left,
                 "right": right,
                 "ratio": json::double(judged.ratio()),
-                "reason": judged.outcome.reason,
+                "reason": judged.outcome.reason.to_string(),
                 "file": judged.witness.file,
             })
         });

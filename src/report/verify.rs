@@ -7,15 +7,15 @@ use super::compute::values_by_origin;
 use super::number::{readable, value_of};
 use super::sheet::{Cell, Sheet};
 use super::terminal::glued;
-use super::{Format, Overview, Style, json, wording};
-use crate::analysis::CheckRow;
+use super::{Format, Style, json, wording};
+use crate::analysis::{CheckRow, Overview};
 use crate::bounds::Origin;
 use crate::exact::{DIGITS, Precision, Real, Side};
 use crate::theorem::Verdict;
-use crate::verify::{LineReport, Outcome};
+use crate::verify::{LineReport, Outcome, Reason};
 
 pub(super) fn verdict_in_words(outcome: &Outcome) -> String {
-    match (outcome.verdict, outcome.expected) {
+    match (outcome.verdict(), outcome.expected) {
         (Verdict::Violated, Verdict::Violated) => "refuted, as expected".to_owned(),
         (verdict, Verdict::Holds) => verdict.name().to_owned(),
         (verdict, expected) if verdict == expected => format!("{}, as expected", verdict.name()),
@@ -75,11 +75,20 @@ pub(super) fn sentence(text: &str) -> String {
     format!("{}{}.", first.map(String::from).unwrap_or_default(), characters.as_str().trim_end_matches('.'))
 }
 
+fn words(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
+}
+
 fn proof_in_words(outcome: &Outcome) -> Vec<String> {
     let (holding, others): (Vec<&LineReport>, Vec<_>) =
-        outcome.proof.iter().partition(|line| line.verdict == Verdict::Holds);
-    let mut notes: Vec<String> =
-        others.iter().filter_map(|line| line.reason.clone()).filter(|reason| *reason != outcome.reason).collect();
+        outcome.proof.iter().partition(|line| line.verdict() == Verdict::Holds);
+    let mut notes: Vec<String> = others
+        .iter()
+        .filter_map(|line| line.reason.as_ref())
+        .map(Reason::to_string)
+        .filter(|reason| *reason != outcome.reason.to_string())
+        .collect();
+    let holding: Vec<_> = holding.into_iter().filter(|line| line.points > 0).collect();
     if let Some(points) = holding.iter().map(|line| line.points).min() {
         let ratio = holding.iter().filter_map(|line| line.ratio).reduce(f64::max);
         let ratio = ratio
@@ -98,8 +107,8 @@ fn proof_in_words(outcome: &Outcome) -> Vec<String> {
 /// What a reader needs beside the numbers.
 pub(super) fn remarks(outcome: &Outcome) -> Vec<String> {
     let (claim, mut notes) = (&outcome.claim, Vec::new());
-    if claim.verdict != outcome.verdict {
-        notes.push(format!("the final claim itself: {}", claim.verdict.name()));
+    if claim.verdict() != outcome.verdict() {
+        notes.push(format!("the final claim itself: {}", claim.verdict().name()));
     }
     if let Some(steps) = claim.steps.as_ref().map(|steps| glued(&format!("T = {}", readable(steps, 4, Side::Up)))) {
         notes.push(
@@ -115,14 +124,15 @@ pub(super) fn remarks(outcome: &Outcome) -> Vec<String> {
         notes.push("the bound is vacuous: the start already meets it".to_owned());
     }
     notes.extend(proof_in_words(outcome));
-    if let Some((start, end)) = outcome.progress.filter(|_| outcome.verdict == Verdict::NotApplicable) {
+    if let Some((start, end)) = outcome.progress.filter(|_| outcome.verdict() == Verdict::NotApplicable) {
         let [start, end] = [start, end].map(|value| Real::from_f64(value).rounded(4, Side::Nearest));
         notes.push(format!("all the same, f went from {start} to {end}"));
     }
-    if !outcome.unproved.is_empty() && outcome.verdict == Verdict::Holds {
-        notes.push(format!("this rests on {}: audited along the runs, not proved", outcome.unproved.join(", ")));
+    if !outcome.unproved.is_empty() && outcome.verdict() == Verdict::Holds {
+        notes
+            .push(format!("this rests on {}: audited along the runs, not proved", words(&outcome.unproved).join(", ")));
     }
-    notes.into_iter().chain(outcome.warnings.iter().cloned()).map(|note| sentence(&note)).collect()
+    notes.into_iter().chain(words(&outcome.warnings)).map(|note| sentence(&note)).collect()
 }
 
 fn of_theorem(outcomes: &[&Outcome], detailed: bool, style: Style) -> String {
@@ -185,11 +195,11 @@ fn line_json(line: &LineReport) -> Value {
     });
     json!({
         "name": line.name,
-        "verdict": line.verdict.name(),
+        "verdict": line.verdict().name(),
         "ratio": json::double(line.ratio),
         "points": line.points,
         "witness": witness,
-        "reason": line.reason,
+        "reason": line.reason.as_ref().map(Reason::to_string),
     })
 }
 
@@ -197,10 +207,10 @@ pub(super) fn row_json(outcome: &Outcome) -> Value {
     let (claim, nearest) = (&outcome.claim, |value: Option<&Real>| json::rounded(value, Side::Nearest));
     let own = json!({
         "check": outcome.check,
-        "verdict": outcome.verdict.name(),
-        "claim_verdict": claim.verdict.name(),
+        "verdict": outcome.verdict().name(),
+        "claim_verdict": claim.verdict().name(),
         "expected": outcome.expected.name(),
-        "reason": outcome.reason,
+        "reason": outcome.reason.to_string(),
         "admissible": outcome.admissible,
         "conditions": json::conditions(&outcome.conditions),
         "tune": json::tuning(outcome.tuning.as_ref(), DIGITS),
@@ -217,9 +227,9 @@ pub(super) fn row_json(outcome: &Outcome) -> Value {
         "vacuous": outcome.vacuous,
         "assumptions": outcome.assumptions.iter().map(line_json).collect::<Vec<_>>(),
         "proof": outcome.proof.iter().map(line_json).collect::<Vec<_>>(),
-        "rests_on": outcome.unproved,
+        "rests_on": words(&outcome.unproved),
         "progress": outcome.progress.map(|(start, end)| json!({"f_start": json::double(Some(start)), "f_end": json::double(Some(end))})),
-        "warnings": outcome.warnings,
+        "warnings": words(&outcome.warnings),
     });
     json::row(&outcome.theorem, &outcome.bindings, outcome.tuning.as_ref(), DIGITS, own)
 }
@@ -243,7 +253,7 @@ fn sheet_row(outcome: &Outcome, format: Format) -> Vec<(String, Cell)> {
         (
             "verdict",
             Cell::Text(if format == Format::Csv {
-                outcome.verdict.name().to_owned()
+                outcome.verdict().name().to_owned()
             } else {
                 verdict_in_words(outcome)
             }),
@@ -260,7 +270,7 @@ fn sheet_row(outcome: &Outcome, format: Format) -> Vec<(String, Cell)> {
             ("expected", Cell::Text(outcome.expected.name().to_owned())),
             ("runs", Cell::Number(claim.runs.to_string())),
             ("vacuous", Cell::truth(Some(outcome.vacuous))),
-            ("reason", Cell::Text(outcome.reason.clone())),
+            ("reason", Cell::Text(outcome.reason.to_string())),
         ]);
     }
     cells.into_iter().map(|(name, cell)| (name.to_owned(), cell)).collect()

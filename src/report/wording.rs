@@ -6,11 +6,8 @@
 use serde_json::{Map, Value, json};
 
 use super::statement::{claim, method_texts, squeezed};
-use crate::analysis::CheckRow;
+use crate::analysis::{CheckRow, METHOD_LABEL, PROOF_LABEL};
 use crate::theorem::Theorem;
-
-/// The labels of a method's lines start with this.
-const METHOD: &str = "the method's";
 
 /// The statement of each theorem that has rows.
 pub(super) fn statements(rows: &[CheckRow<'_>]) -> Vec<Value> {
@@ -33,29 +30,17 @@ fn statement(theorem: &Theorem) -> Value {
     for (title, text) in method_texts(theorem) {
         let lines: Vec<&str> = text.lines().filter_map(|line| line.split('#').next()).map(str::trim).collect();
         let lines: Vec<&str> = lines.into_iter().filter(|line| !line.is_empty()).collect();
-        add(format!("{METHOD} {}", if title == "Start" { "start" } else { "step" }), &lines.join("; "));
+        add(format!("{METHOD_LABEL} {}", if title == "Start" { "start" } else { "step" }), &lines.join("; "));
     }
     add("the claim".to_owned(), &claim(theorem));
-    spec.proof.0.iter().for_each(|(name, line)| add(format!("the proof line \"{name}\""), line));
+    spec.proof.0.iter().for_each(|(name, line)| add(format!("{PROOF_LABEL} \"{name}\""), line));
     json!({"theorem": theorem.id(), "parts": parts})
-}
-
-/// One phrase for each part that differs in more than its spaces. A new line of the proof is no change.
-pub(super) fn changes(old: &Value, new: &Value, with_method: bool) -> Vec<String> {
-    let [old, new] = [old, new].map(|statement| statement["parts"].as_object().cloned().unwrap_or_default());
-    let added = new.keys().filter(|label| !old.contains_key(*label) && !label.starts_with("the proof line"));
-    let change = |label: &String| match [&old, &new].map(|parts| parts.get(label).and_then(Value::as_str)) {
-        [Some(old), Some(new)] if old.replace(' ', "") == new.replace(' ', "") => None,
-        [Some(old), Some(new)] => Some(format!("{label} went from `{old}` to `{new}`")),
-        [Some(old), None] => Some(format!("{label}, `{old}`, has vanished")),
-        [None, new] => new.map(|new| format!("{label}, `{new}`, is new")),
-    };
-    old.keys().chain(added).filter(|label| with_method || !label.starts_with(METHOD)).filter_map(change).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{changes, statement};
+    use super::statement;
+    use crate::analysis::{Baseline, Change, Difference};
     use crate::theorem::{Theorem, catalogue};
 
     /// The places of the numbers in a file's statement. Prose and checks are no part of that.
@@ -93,8 +78,12 @@ mod tests {
                     let mut yaml = theorem.yaml.clone();
                     yaml.replace_range(span.clone(), &other.to_string());
                     let changed = Theorem::from_yaml("changed.yaml", &yaml).unwrap();
-                    let found = changes(&statement(&theorem), &statement(&changed), true);
-                    assert!(found.len() == 1 && found[0].contains(&other.to_string()), "{}: {found:?}", theorem.id());
+                    let stored = |theorem| Baseline { rows: Vec::new(), statements: vec![statement(theorem)] };
+                    let found = stored(&theorem).changes(stored(&changed), None);
+                    let [Change { difference: Difference::Statement { new: Some(new), .. }, .. }] = &found[..] else {
+                        panic!("{}: {found:?}", theorem.id());
+                    };
+                    assert!(new.contains(&other.to_string()), "{}: {new}", theorem.id());
                     tried += 1;
                 }
             }

@@ -52,8 +52,8 @@ impl Block {
 impl Simulation<'_> {
     /// Whether a block that was read from a file has the shape of this simulation's runs from `start` on.
     pub(crate) fn could_make(&self, Block { runs, tallies, state }: &Block, start: usize) -> bool {
-        let (trial, cells) = (self.trial, self.trial.base.plan.step.input_cells);
-        let is_possible = |step: u64| step <= trial.horizon;
+        let (trial, cells) = (self.trial, self.trial.plan.step.input_cells);
+        let is_possible = |step: u64| step <= trial.reach.max(trial.horizon);
         let mut suspects = tallies.iter().flat_map(|tally| tally.suspects.iter().flatten());
         tallies.len() == self.monitors.len()
             && state.len() == if start == 0 && !runs.is_empty() { cells } else { 0 }
@@ -67,13 +67,13 @@ impl Simulation<'_> {
 
     fn block_on<B: Backend<Cell: Pack>>(&self, runs: Range<usize>) -> Block {
         let (trial, first_look) = (self.trial, self.looks()[0]);
-        let mut walker = Walker::new(&trial.base.plan, B::new(&trial.chance, runs.start));
+        let mut walker = Walker::new(&trial.plan, B::new(&trial.chance, runs.start));
         let mut all_visits: Vec<Visits<'_, B>> =
             self.monitors.iter().map(|monitor| Visits::new(monitor, trial, runs.clone(), first_look)).collect();
         let mut reducer = Reducer::new(trial, runs.len());
         let mut least_gradient =
             self.gradient_bound.as_ref().map(|gradient_bound| LeastGradient::new(gradient_bound, runs.len()));
-        let report = |steps: u64| self.options.progress.done(trial.base.plan.step.cost() * steps as f64);
+        let report = |steps: u64| self.options.progress.done(trial.plan.step.cost() * steps as f64);
         let (mut is_over, mut reported) = (false, 0);
         loop {
             let step = walker.step;
@@ -109,8 +109,8 @@ impl Simulation<'_> {
         report(trial.horizon + 1 - reported);
         let state = walker.state();
         let at_end = |tape: &Tape| Machine::new(tape).evaluate(state, &mut B::new(&trial.chance, 0))[0];
-        let (bound, height) = (at_end(&trial.base.bound), self.height.as_ref().map_or(Pack::splat(f64::NAN), at_end));
-        let iterate = &state[trial.base.plan.cells_of(ITERATE).unwrap_or_default()];
+        let (bound, height) = (at_end(&trial.bound_tape), self.height.as_ref().map_or(Pack::splat(f64::NAN), at_end));
+        let iterate = &state[trial.plan.cells_of(ITERATE).unwrap_or_default()];
         let run = |lane: usize| Run {
             value: reducer.value(lane),
             bound: bound.lanes()[lane],
@@ -121,10 +121,15 @@ impl Simulation<'_> {
             opening: reducer.opening.lanes()[lane],
             height: height.lanes()[lane],
         };
-        Block {
-            runs: (0..runs.len()).map(run).collect(),
-            tallies: all_visits.into_iter().map(|visits| visits.tally).collect(),
-            state: state.iter().filter(|_| runs.start == 0).map(|cell| cell.lanes()[0]).collect(),
+        let last_state = state.iter().filter(|_| runs.start == 0).map(|cell| cell.lanes()[0]).collect();
+        let runs = (0..runs.len()).map(run).collect();
+        // The lines of the proof may speak of steps after the claim's last.
+        while let Some(step) = all_visits.iter().map(|visits| visits.next).min().filter(|&step| step <= trial.reach)
+            && !trial.stops_early
+        {
+            walker.advance_to(step);
+            all_visits.iter_mut().filter(|visits| visits.next == step).for_each(|own| own.visit(walker.state(), step));
         }
+        Block { runs, tallies: all_visits.into_iter().map(|visits| visits.tally).collect(), state: last_state }
     }
 }

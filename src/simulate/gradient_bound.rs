@@ -11,6 +11,7 @@ use memmap2::MmapMut;
 use super::Trial;
 use crate::engine::{Backend, LANES, LaneCell, Lanes, Machine, Tape};
 use crate::error::Result;
+use crate::exact::Precision;
 use crate::exact::Unary;
 use crate::formula::ITERATE;
 use crate::graph::Graph;
@@ -49,14 +50,14 @@ impl GradientBound {
     /// None unless the claim is about the least `norm(grad(x))` or its square, which is most of a step's work, and the
     /// problem proves an L.
     pub fn of(trial: &Trial<'_>) -> Result<Option<Self>> {
-        let (setting, plan) = (trial.setting, &trial.base.plan);
+        let (setting, plan) = (trial.setting, &trial.plan);
         let (Some(objective), Some(iterate)) = (setting.objective, plan.cells_of(ITERATE)) else { return Ok(None) };
         let (own, stretch) = (plan.step.observe.cost, (MEMORY / LANES / iterate.len()).min(LONGEST_STRETCH));
         let pays = own > WORTHWHILE * iterate.len() as f64 && own > plan.step.cost() / 2.0 && stretch >= 8;
         if trial.reduction != Reduction::Min || trial.stops_early || trial.count() < 8 || !pays {
             return Ok(None);
         }
-        let mut graph = Graph::new(plan.step.precision);
+        let mut graph = Graph::new(Precision::FOR_LANES);
         let state = plan.state_in(&mut graph);
         let Some(point) = state.get(ITERATE).cloned() else { return Ok(None) };
         let gradient = objective.gradient(&mut graph, &point, None);

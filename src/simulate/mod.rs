@@ -2,18 +2,22 @@
 
 mod block;
 mod descent;
+mod ending;
 mod gradient_bound;
 mod least_gradient;
 mod monitor;
 mod options;
 mod reducer;
 mod simulation;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod visits;
 
 pub(crate) use block::{Block, Run};
+pub(crate) use ending::{Ending, Mismatch};
 pub(crate) use gradient_bound::GradientBound;
-pub(crate) use monitor::{Draws, Monitor, Schedule, Subject, average};
+pub(crate) use monitor::{Monitor, Sampling, Schedule, Subject, average};
 pub(crate) use options::{Options, Progress, ProofPoints};
 pub(crate) use simulation::{FIRST_LOOK, Simulation};
 pub(crate) use trial::{Population, Trial};

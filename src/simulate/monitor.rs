@@ -5,10 +5,12 @@ use std::sync::OnceLock;
 use rug::Rational;
 
 use super::{ProofPoints, Trial};
-use crate::engine::{Backend, LANES, LaneCell, Lanes, Machine, Pack, Plan, Tape};
+use crate::engine::{Backend, LANES, LaneCell, Lanes, Machine, Pack, Tape};
 use crate::error::Result;
+use crate::exact::Precision;
 use crate::formula::{Builtin, Kind, Term};
-use crate::graph::{Draw, MAX_STEP_OUTCOMES, Sides, Value};
+use crate::graph::{Draw, Sides, Value};
+use crate::kernel::{Draws, MAX_STEP_OUTCOMES};
 use crate::random::{Chance, mix};
 
 /// The draws at each point, for an `E` that cannot be listed.
@@ -16,7 +18,7 @@ const SAMPLES: u64 = 32;
 
 /// How a line's randomness is dealt with at one point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Draws {
+pub(crate) enum Sampling {
     /// It is claimed for each of so many outcomes.
     Each(u64),
     /// It is claimed for every outcome, and tried on one.
@@ -60,7 +62,9 @@ pub(crate) enum Subject {
 pub(crate) struct Monitor<'a> {
     pub subject: Subject,
     pub term: &'a Term,
-    pub draws: Draws,
+    pub sampling: Sampling,
+    /// The last step at which it is claimed, if there is any.
+    pub last: Option<u64>,
     pub tape: Tape,
     pub schedule: Schedule,
     /// Whether it is a named assumption's audit, which has a component and their number as arguments.
@@ -77,21 +81,23 @@ impl<'a> Monitor<'a> {
         named: bool,
         schedule: Schedule,
     ) -> Result<Option<Self>> {
-        let compile = |single_draw| compile(trial, &trial.base.plan, term, (named, 0), single_draw);
+        let compile = |single_draw| compile(trial, term, named, single_draw);
         let looks_ahead = || trial.setting.theorem.program.uses(term).looks_ahead();
-        let (tape, draws) = match compile(false)? {
+        let (tape, sampling) = match compile(false)? {
             // An audit that looks at the next iterate needs only some second point.
-            Some(tape) if tape.outcomes > MAX_STEP_OUTCOMES || (named && looks_ahead()) => (tape, Draws::One),
+            Some(tape) if tape.outcomes > MAX_STEP_OUTCOMES || (named && looks_ahead()) => (tape, Sampling::One),
             Some(tape) => {
                 let outcomes = tape.outcomes as u64;
-                (tape, Draws::Each(outcomes))
+                (tape, Sampling::Each(outcomes))
             }
-            None => match compile(true)?.filter(|_| trial.setting.theorem.program.averages(term)) {
-                Some(tape) => (tape, Draws::Averaged),
-                None => return Ok(None),
-            },
+            None if trial.setting.theorem.program.averages(term) => {
+                (compile(true)?.expect("single draws need no sampling"), Sampling::Averaged)
+            }
+            None => return Ok(None),
         };
-        Ok(Some(Self { subject, term, draws, tape, schedule, named, stronger: OnceLock::new() }))
+        let reach = if matches!(subject, Subject::Proof(_)) && !trial.stops_early { trial.reach } else { trial.last };
+        let last = trial.case.last_step_of(term).unwrap_or(Some(trial.last)).map(|last| last.min(reach));
+        Ok(Some(Self { subject, term, sampling, last, tape, schedule, named, stronger: OnceLock::new() }))
     }
 
     /// A condition that implies the line by the problem's proved smoothness, if there is one that costs less at 32
@@ -101,21 +107,29 @@ impl<'a> Monitor<'a> {
             let program = &trial.setting.theorem.program;
             let objective = trial.setting.objective.filter(|_| program.uses(self.term).has(Builtin::Value))?;
             let term = program.strengthened(self.term, &Rational::from_f64(objective.smoothness()?)?);
-            let tape = compile(trial, &trial.base.plan, &term, (self.named, 0), false).ok()??;
+            let tape = compile(trial, &term, self.named, false).ok()??;
             (self.cost_of(&tape) < self.pooled_cost()).then_some(tape)
         };
         self.stronger.get_or_init(build).as_ref()
     }
 
-    /// The same line for another plan of the trial, so many steps after the state that it is given.
-    pub fn recompile(&self, trial: &Trial<'_>, plan: &Plan, ahead: usize) -> Result<Tape> {
-        Ok(compile(trial, plan, self.term, (self.named, ahead), self.draws == Draws::Averaged)?
-            .unwrap_or_else(|| self.tape.clone()))
+    /// The streams for a step. They are apart from those of the runs, which monitoring must not disturb.
+    fn chance(seed: u64, step: u64) -> Chance {
+        Chance::Seeded(mix(mix(seed, 1), step))
     }
 
-    /// The stream for a point. They are apart from those of the runs, which monitoring must not disturb.
     pub fn backend<B: Backend>(&self, seed: u64, step: u64, first_run: usize) -> B {
-        B::new(&Chance::Seeded(mix(mix(seed, 1), step)), first_run)
+        B::new(&Self::chance(seed, step), first_run)
+    }
+
+    /// The draws that the line had at a point, for the kernel. A named audit's component comes first.
+    pub fn draws_at(&self, trial: &Trial<'_>, run: usize, step: u64, outcome: u64) -> (Option<usize>, Draws) {
+        let mut draws = match self.sampling {
+            Sampling::Each(_) => Draws::listed(outcome),
+            _ => Draws::new(&Self::chance(trial.seed, step), run),
+        };
+        let component = self.named.then(|| draws.pick(choices(trial, self.term), Precision::BASE).to_f64() as usize);
+        (component, draws)
     }
 
     /// The two sides for the first run at a state, on the outcome that is worst for the line.
@@ -150,10 +164,10 @@ impl<'a> Monitor<'a> {
             machine.observe(&mut backend);
             Sides::from_array(std::array::from_fn(|output| machine.output(output)[0]))
         };
-        match self.draws {
-            Draws::Each(outcomes) => (0..outcomes).for_each(|outcome| take(&observe(Some(outcome)), outcome)),
-            Draws::One => take(&observe(None), 0),
-            Draws::Averaged => take(&average(SAMPLES, 3.0, || observe(None)), 0),
+        match self.sampling {
+            Sampling::Each(outcomes) => (0..outcomes).for_each(|outcome| take(&observe(Some(outcome)), outcome)),
+            Sampling::One => take(&observe(None), 0),
+            Sampling::Averaged => take(&average(SAMPLES, 3.0, || observe(None)), 0),
         }
     }
 
@@ -162,10 +176,10 @@ impl<'a> Monitor<'a> {
     }
 
     fn cost_of(&self, tape: &Tape) -> f64 {
-        let repeats = match self.draws {
-            Draws::Each(outcomes) => outcomes,
-            Draws::One => 1,
-            Draws::Averaged => SAMPLES,
+        let repeats = match self.sampling {
+            Sampling::Each(outcomes) => outcomes,
+            Sampling::One => 1,
+            Sampling::Averaged => SAMPLES,
         };
         // Seeding the stream and reading the outputs cost about as much as these many cells.
         400.0 + tape.shared.cost + (tape.observe.cost + 60.0) * repeats as f64
@@ -173,31 +187,28 @@ impl<'a> Monitor<'a> {
 
     /// The cost of one point, if the lanes share out the outcomes of each `E`.
     pub fn pooled_cost(&self) -> f64 {
-        let Draws::Each(outcomes) = self.draws else { return self.cost() };
+        let Sampling::Each(outcomes) = self.sampling else { return self.cost() };
         self.cost() - self.tape.shared.pooling_saves - self.tape.observe.pooling_saves * outcomes as f64
     }
 }
 
+/// The number of components that a named audit is claimed for.
+fn choices(trial: &Trial<'_>, audit: &Term) -> usize {
+    trial.setting.objective.filter(|_| audit.contains(&Kind::Bound(0))).map_or(1, |objective| objective.components())
+}
+
 /// None if an `E` has too many outcomes to list.
-fn compile(
-    trial: &Trial<'_>,
-    plan: &Plan,
-    term: &Term,
-    (named, ahead): (bool, usize),
-    single_draw: bool,
-) -> Result<Option<Tape>> {
+fn compile(trial: &Trial<'_>, term: &Term, named: bool, single_draw: bool) -> Result<Option<Tape>> {
     let mut needs_sampling = false;
-    let tape = plan.probe(trial.setting, |lowering| {
-        (0..ahead).try_for_each(|_| lowering.advance())?;
+    let tape = trial.plan.probe(trial.setting, |lowering| {
         if let Some(objective) = trial.setting.objective.filter(|_| named) {
-            let choices = if term.contains(&Kind::Bound(0)) { objective.components() } else { 1 };
-            lowering.bound =
-                vec![lowering.graph.draw(Draw::Pick(choices), &[], 1), Value::whole(objective.components())];
+            let component = lowering.graph.draw(Draw::Pick(choices(trial, term)), &[], 1);
+            lowering.bind([component, Value::whole(objective.components())]);
         }
         lowering.single_draw = single_draw;
         let sides = lowering.sides(term)?;
         needs_sampling = lowering.needs_sampling;
-        Ok(sides.into_array().into())
+        Ok(if needs_sampling { Vec::new() } else { sides.into_array().into() })
     })?;
     Ok((!needs_sampling).then_some(tape))
 }

@@ -6,12 +6,10 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::{Block, GradientBound, Monitor, Options, Population, Run, Tally, Trial};
-use crate::engine::{LANES, Machine, Precise, Tape};
+use super::{Block, Ending, GradientBound, Monitor, Options, Population, Run, Tally, Trial};
+use crate::engine::{LANES, Tape};
 use crate::error::Result;
-use crate::exact::{Precision, Real};
 use crate::formula::ITERATE;
-use crate::theorem::Reduction;
 
 /// The runs of the first look at a sampled claim, and the most that doubling goes to.
 pub(crate) const FIRST_LOOK: usize = 2048;
@@ -28,13 +26,13 @@ pub(crate) struct Simulation<'a> {
     pub height: Option<Tape>,
     pub gradient_bound: Option<GradientBound>,
     state: Vec<f64>,
-    resolves: OnceLock<bool>,
+    ending: OnceLock<Ending>,
 }
 
 impl<'a> Simulation<'a> {
     pub fn new(trial: &'a Trial<'a>, monitors: &'a [Monitor<'a>], options: &'a Options<'a>) -> Result<Self> {
         let height = trial.setting.objective.map(|objective| {
-            trial.base.plan.probe(trial.setting, |lowering| {
+            trial.plan.probe(trial.setting, |lowering| {
                 let point = lowering.state.get(ITERATE).cloned();
                 Ok(point.iter().map(|point| objective.value(lowering.graph, point, None)).collect())
             })
@@ -49,8 +47,8 @@ impl<'a> Simulation<'a> {
     /// A simulation that does not evaluate f at the end of its runs.
     pub fn without_heights(trial: &'a Trial<'a>, monitors: &'a [Monitor<'a>], options: &'a Options<'a>) -> Self {
         let tallies = vec![Tally::default(); monitors.len()];
-        let (runs, height, gradient_bound, state, resolves) = Default::default();
-        Self { trial, options, monitors, runs, tallies, height, gradient_bound, state, resolves }
+        let (runs, height, gradient_bound, state, ending) = Default::default();
+        Self { trial, options, monitors, runs, tallies, height, gradient_bound, state, ending }
     }
 
     /// The run counts at which a verdict may be given.
@@ -95,12 +93,11 @@ impl<'a> Simulation<'a> {
         self.take(self.make(self.runs.len()..count));
     }
 
-    /// The same, and finds out what a verdict needs from the first run while other threads make the rest.
+    /// The same, and looks at the first run's end while other threads make the rest.
     pub fn extend_to_judge(&mut self, count: usize) {
         self.take(self.make_and(self.runs.len()..count, |block| {
             if !block.state.is_empty() {
-                // An error comes up again when the verdict asks.
-                _ = self.resolves_at(&block.runs[0], &block.state).map(|answer| self.resolves.set(answer));
+                self.ending.get_or_init(|| Ending::of(self.trial, &block.runs[0], &block.state));
             }
         }));
     }
@@ -119,27 +116,8 @@ impl<'a> Simulation<'a> {
         self.runs.iter().map(|run| quantity(run) * (run.weight / total)).sum()
     }
 
-    /// Whether doubles can tell the measure from the bound. They cannot if moving the last state by a few units in
-    /// the last place moves the measure by a thousandth of the bound, as when `f(x) - fstar` cancels.
-    pub fn resolves_the_bound(&self) -> Result<bool> {
-        self.resolves.get().map_or_else(|| self.resolves_at(&self.runs[0], &self.state), |&known| Ok(known))
-    }
-
-    fn resolves_at(&self, run: &Run, state: &[f64]) -> Result<bool> {
-        let (trial, iterate) = (self.trial, self.trial.base.plan.cells_of(ITERATE).unwrap_or_default());
-        let mut measure = trial
-            .base
-            .plan
-            .probe(trial.setting, |lowering| Ok(vec![lowering.term(&trial.setting.theorem.claim.measure)?]))?;
-        measure.precision = Precision::bits(53);
-        let blurred = |(cell, &value): (usize, &f64)| match value.abs() * 4.0 * f64::EPSILON + f64::MIN_POSITIVE {
-            _ if value.fract() == 0.0 && value.abs() < 1e12 && !iterate.contains(&cell) => Real::from_f64(value),
-            blur => Real::between(value - blur, value + blur),
-        };
-        let state: Vec<Real> = state.iter().enumerate().map(blurred).collect();
-        let (low, high) = Machine::new(&measure).evaluate(&state, &mut Precise::any_draw())[0].f64_ends();
-        let terms = if trial.reduction == Reduction::Sum { trial.count() as f64 } else { 1.0 };
-        let scale = run.bound.abs().max((run.bound - run.value).max(0.0));
-        Ok(scale > 1e-290 && (high - low) * terms <= 1e-3 * scale.max(high.abs().min(low.abs()) * 1e-6))
+    /// What the first run's last state shows about doubles.
+    pub fn ending(&self) -> &Ending {
+        self.ending.get_or_init(|| Ending::of(self.trial, &self.runs[0], &self.state))
     }
 }

@@ -1,15 +1,13 @@
 //! A check that is ready to run: every symbol has its value, and the method is compiled.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
-
 use crate::bounds::Setting;
 use crate::engine::{Plan, Tape};
 use crate::error::Result;
 use crate::exact::{DIGITS, Precision, Real, Side};
 use crate::formula::Term;
+use crate::kernel::{Case, RunId};
 use crate::random::{Chance, mix};
-use crate::theorem::Reduction;
+use crate::theorem::{Reduction, Theorem};
 
 /// The most outcomes of a whole run that are listed and not sampled.
 const MAX_LISTED: f64 = 4096.0;
@@ -27,13 +25,6 @@ pub(crate) enum Population {
     Sampled,
 }
 
-/// The tapes of a trial at one precision.
-pub(crate) struct Compiled {
-    pub plan: Plan,
-    /// The bound, at a run's last state.
-    pub bound: Tape,
-}
-
 pub(crate) struct Trial<'a> {
     pub setting: &'a Setting<'a>,
     pub reduction: Reduction,
@@ -41,15 +32,20 @@ pub(crate) struct Trial<'a> {
     pub last: u64,
     /// Whether a run stops at the first iterate that meets the bound.
     pub stops_early: bool,
-    /// No run goes past this step.
+    /// No run is measured past this step.
     pub horizon: u64,
+    /// No line of the proof is claimed past this one.
+    pub reach: u64,
     /// The bound, unless it depends on the run.
     pub bound: Option<Real>,
     pub population: Population,
     pub chance: Chance,
     pub seed: u64,
-    pub base: Arc<Compiled>,
-    others: Mutex<BTreeMap<u32, Arc<Compiled>>>,
+    pub plan: Plan,
+    /// The bound, at a run's last state.
+    pub bound_tape: Tape,
+    /// The same check, for the kernel.
+    pub case: Case<'a>,
 }
 
 fn step_number(setting: &Setting<'_>, term: &Term, most: u64) -> Result<Option<u64>> {
@@ -58,14 +54,6 @@ fn step_number(setting: &Setting<'_>, term: &Term, most: u64) -> Result<Option<u
         Some(whole) if *whole < 0 => Ok(None),
         Some(whole) if *whole <= most || most == u64::MAX => Ok(Some(whole.to_u64().unwrap_or(most))),
         _ => Err(term.error(format!("a step must be a whole number up to 1e12, but this is {}", value.brief()))),
-    }
-}
-
-impl Compiled {
-    fn new(setting: &Setting<'_>, precision: Precision, horizon: u64) -> Result<Self> {
-        let plan = Plan::new(setting, precision, horizon)?;
-        let bound = plan.probe(setting, |lowering| Ok(vec![lowering.term(&setting.theorem.claim.bound)?]))?;
-        Ok(Self { plan, bound })
     }
 }
 
@@ -88,8 +76,11 @@ impl<'a> Trial<'a> {
             true => last.saturating_mul(100).clamp(least, most),
             false => last,
         };
+        let length =
+            (!stops_early && !setting.theorem.proof.is_empty()).then(|| setting.case().length().ok()).flatten();
+        let reach = length.map_or(horizon, |length| length.clamp(horizon, MAX_STEPS));
         let mut trial =
-            Self { reduction: over.reduction, first, last, stops_early, ..Self::up_to(setting, horizon, seed)? };
+            Self { reduction: over.reduction, first, last, stops_early, ..Self::up_to(setting, horizon, reach, seed)? };
         if !indices.is_empty() {
             (trial.population, trial.chance) = (Population::Single, Chance::Scripted(indices.into(), mix(seed, 0)));
         }
@@ -98,22 +89,22 @@ impl<'a> Trial<'a> {
 
     /// A trial that looks only at the start.
     pub fn at_start(setting: &'a Setting<'a>, seed: u64) -> Result<Self> {
-        Self::up_to(setting, 0, seed)
+        Self::up_to(setting, 0, 0, seed)
     }
 
-    fn up_to(setting: &'a Setting<'a>, horizon: u64, seed: u64) -> Result<Self> {
-        let base = Arc::new(Compiled::new(setting, Precision::BASE, horizon)?);
-        let (population, chance) = match base.plan.outcomes(horizon) {
+    fn up_to(setting: &'a Setting<'a>, horizon: u64, reach: u64, seed: u64) -> Result<Self> {
+        let plan = Plan::new(setting, reach)?;
+        let bound_tape = plan.probe(setting, |lowering| Ok(vec![lowering.term(&setting.theorem.claim.bound)?]))?;
+        let (population, chance) = match plan.outcomes(horizon) {
             1.0 => (Population::Single, Chance::Listed),
             count if count <= MAX_LISTED => (Population::Listed(count as usize), Chance::Listed),
             _ => (Population::Sampled, Chance::Seeded(mix(seed, 0))),
         };
         let term = &setting.theorem.claim.bound;
         let bound = setting.determines(term).then(|| setting.to_digits(term, DIGITS, Side::Up)).transpose()?;
-        let (reduction, others) = (Reduction::At, Mutex::default());
         Ok(Self {
             setting,
-            reduction,
+            reduction: Reduction::At,
             first: 0,
             last: 0,
             stops_early: false,
@@ -122,22 +113,22 @@ impl<'a> Trial<'a> {
             population,
             chance,
             seed,
-            base,
-            others,
+            reach,
+            plan,
+            bound_tape,
+            case: setting.case(),
         })
     }
 
-    pub fn compiled(&self, precision: Precision) -> Result<Arc<Compiled>> {
-        if precision == Precision::BASE {
-            return Ok(self.base.clone());
-        }
-        let mut others = self.others.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if let Some(known) = others.get(&precision.bits) {
-            return Ok(known.clone());
-        }
-        let compiled = Arc::new(Compiled::new(self.setting, precision, self.horizon)?);
-        others.insert(precision.bits, compiled.clone());
-        Ok(compiled)
+    pub fn run_id(&self, index: usize) -> RunId {
+        RunId { chance: self.chance.clone(), index }
+    }
+
+    /// Whether a run compares or rounds, so that the least error can send doubles another way.
+    pub fn jumps(&self) -> bool {
+        let Theorem { program, claim, .. } = self.setting.theorem;
+        let mut terms = program.method_terms().into_iter().chain([&claim.measure, &claim.bound]);
+        terms.any(|term| program.uses(term).jumps && !program.is_constant(term))
     }
 
     /// The number of iterates that the reduction takes in.
@@ -147,6 +138,6 @@ impl<'a> Trial<'a> {
 
     /// The work of one run of so many steps.
     pub fn cost(&self, steps: u64) -> f64 {
-        self.base.plan.start.cost() + self.base.plan.step.cost() * (steps as f64 + 1.0)
+        self.plan.start.cost() + self.plan.step.cost() * (steps as f64 + 1.0)
     }
 }

@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Draws, Monitor, Schedule, Trial};
+use super::{Monitor, Sampling, Schedule, Subject, Trial};
 use crate::engine::{Backend, LANES, Machine, Pack};
 use crate::graph::Sides;
 use crate::random::mix;
 
 /// Doubles cannot show a failure smaller than this share of the terms' size.
 const TOLERANCE: f64 = 1e-11;
+/// A line that costs more is visited at fewer of the first and last steps.
+const CHEAP: f64 = 5e5;
 /// The suspects that fail in doubles.
 pub(crate) const FAILING: usize = 3;
 
@@ -24,6 +26,13 @@ pub(crate) struct Suspect {
     pub state: Vec<f64>,
     /// How it ranks for each place among the suspects. Greater is worse.
     ranks: [f64; FAILING + 2],
+}
+
+impl Suspect {
+    /// By how much the line failed in doubles, if it did so by a finite amount.
+    pub fn excess(&self) -> Option<f64> {
+        Some(self.ranks[2]).filter(|excess| *excess >= 0.0)
+    }
 }
 
 /// What a monitor has seen.
@@ -77,19 +86,21 @@ pub(crate) struct Visits<'a, B: Backend> {
     pools: bool,
     /// The next step to visit.
     pub next: u64,
+    /// Whether that step is visited only because it is among the first or the last.
+    is_an_end: bool,
     pub tally: Tally,
 }
 
 impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
     pub fn new(monitor: &'a Monitor<'a>, trial: &'a Trial<'a>, mut runs: Range<usize>, first_look: usize) -> Self {
-        let steps = Self::steps(trial) as f64;
+        let steps = Self::steps(monitor, trial) as f64;
         let (all, is_first) = (first_look.div_ceil(LANES) as f64 * steps, runs.start < first_look);
         let mut pools = false;
         let visits = match monitor.schedule {
             Schedule::All => all,
             Schedule::Budget { floor, share } => {
-                let budget = all * trial.base.plan.step.cost() * share;
-                // The first and the last step are always visited, and a large `E` can make that cost more than all else.
+                let budget = all * trial.plan.step.cost() * share;
+                // The first and the last steps are always visited, and a large `E` can make that cost more than all else.
                 pools = runs.len() > 1
                     && budget.max(floor) < monitor.cost()
                     && 8.0 * monitor.pooled_cost() < monitor.cost();
@@ -104,49 +115,64 @@ impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
             Schedule::About(_) => 0.0,
         };
         let stride = (all / visits).clamp(1.0, 1e18);
-        let mut visits = Self { monitor, trial, runs, machine: None, stride, pools, next: 0, tally: Tally::default() };
+        let mut visits = Self {
+            monitor,
+            trial,
+            runs,
+            machine: None,
+            stride,
+            pools,
+            next: 0,
+            is_an_end: false,
+            tally: Tally::default(),
+        };
         visits.aim(0);
         visits
     }
 
     /// A run that stops early is rarely long, so its budget is spread over its first steps.
-    fn steps(trial: &Trial<'_>) -> u64 {
-        if trial.stops_early { trial.last.min(2000) } else { trial.last }.saturating_add(1)
+    fn steps(monitor: &Monitor<'_>, trial: &Trial<'_>) -> u64 {
+        let last = monitor.last.unwrap_or(0);
+        if trial.stops_early { last.min(2000) } else { last }.saturating_add(1)
     }
 
     /// Finds the first step to visit from `from` on. The very first stratum is visited at the start.
     fn aim(&mut self, from: u64) {
-        let offset = (self.runs.start / LANES) as u64 * Self::steps(self.trial);
+        let offset = (self.runs.start / LANES) as u64 * Self::steps(self.monitor, self.trial);
         let chosen = |stratum: u64| {
             let [start, end] = [stratum, stratum + 1].map(|edge| (edge as f64 * self.stride).ceil() as u64);
             start + if stratum == 0 { 0 } else { mix(self.trial.seed, stratum) % end.saturating_sub(start).max(1) }
         };
         let stratum = ((offset + from) as f64 / self.stride) as u64;
         let position = (stratum..stratum + 3).map(chosen).find(|&position| position >= offset + from);
-        self.next =
-            position.map(|position| position - offset).filter(|&step| step <= self.trial.last).unwrap_or(u64::MAX);
+        let sampled = position.map_or(u64::MAX, |position| position - offset);
+        let mut next = sampled;
         // Errors by one sit at the ends.
-        if offset == 0
-            && from <= self.trial.last
-            && matches!(self.monitor.schedule, Schedule::Budget { .. })
-            && self.monitor.schedule != Schedule::SPOT_CHECK
-        {
-            self.next = self.next.min(self.trial.last);
+        if let Some(last) = self.monitor.last.filter(|_| offset == 0 && self.monitor.schedule != Schedule::SPOT_CHECK) {
+            let few = if self.monitor.cost() <= CHEAP { 4 } else { 2 };
+            next = next.min(if from < few { from } else { from.max(last.saturating_sub(few - 1)) });
         }
+        self.is_an_end = next < sampled;
+        self.next = if self.monitor.last >= Some(next) { next } else { u64::MAX };
     }
 
     pub fn visit(&mut self, state: &[B::Cell], step: u64) {
         let mut machine = self.machine.take().unwrap_or_else(|| Machine::new(&self.monitor.tape));
         let (mut lanes, mut state) = (0..self.runs.len(), Cow::Borrowed(state));
-        if self.pools {
+        if self.is_an_end && matches!(self.monitor.schedule, Schedule::About(_)) {
+            lanes = 0..1;
+        } else if self.pools {
             let lane = self.choose_run(&state, step);
             (lanes, state) = (lane..lane + 1, state.iter().map(|cell| Pack::splat(cell.lanes()[lane])).collect());
         }
         let (monitor, backend) = (self.monitor, self.monitor.backend(self.trial.seed, step, self.runs.start));
+        // An assumption is met where its guard excuses it, but a line of the proof is not tested there.
+        let mut is_tested = [matches!(monitor.subject, Subject::Audit(..)); LANES];
         monitor.each_draw(&mut machine, backend, (&state, self.pools), |sides, outcome| {
+            lanes.clone().for_each(|lane| is_tested[lane] |= sides.excused.lanes()[lane] != 1.0);
             self.record(sides, (&state, lanes.clone()), step, outcome)
         });
-        self.tally.points += lanes.len() as u64;
+        self.tally.points += lanes.filter(|&lane| is_tested[lane]).count() as u64;
         self.machine = Some(machine);
         self.aim(step + 1);
     }
@@ -169,7 +195,8 @@ impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
             }
         });
         let worst = (0..runs).fold(random, |worst, lane| if excesses[lane] > excesses[worst] { lane } else { worst });
-        self.tally.points += (0..runs).filter(|&lane| lane != worst && excesses[lane] < -TOLERANCE).count() as u64;
+        let is_clear = |lane: &usize| *lane != worst && excesses[*lane].is_finite() && excesses[*lane] < -TOLERANCE;
+        self.tally.points += (0..runs).filter(is_clear).count() as u64;
         worst
     }
 
@@ -189,7 +216,7 @@ impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
             // Equal sides fail only a strict inequality, and then they are suspect.
             let mut places = 0..FAILING;
             if holds == 1.0 || (excess > 0.0 && excess < TOLERANCE * size) {
-                let is_listed = self.monitor.draws != Draws::Averaged;
+                let is_listed = self.monitor.sampling != Sampling::Averaged;
                 let is_clear = large > 1e-6 * size && size > 1e-280 && size.is_finite();
                 keep(&mut self.tally.ratio, (is_clear && is_listed).then(|| (small / large).min(1.0)), f64::max);
                 if self.monitor.schedule == Schedule::SPOT_CHECK || !is_listed || -excess > TOLERANCE * size + 1e-280 {

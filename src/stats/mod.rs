@@ -4,7 +4,8 @@
 #[cfg(test)]
 mod tests;
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use rug::Float;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The mean of a sample, and the half-width of its one-sided t limits at this level.
 pub(crate) fn t_interval(values: &[f64], level: f64) -> (f64, f64) {
@@ -45,16 +46,54 @@ fn first_where(end: u64, test: impl Fn(u64) -> bool) -> u64 {
     low
 }
 
+/// The probability of at least `count` successes in `runs` trials, each with probability `share`.
+///
+/// The terms of a tail are summed away from the mean, where they fall. The first is computed in 128 bits, since its
+/// logarithm is the small difference of numbers as large as `runs*log(runs)`.
+fn binomial_tail(count: u64, runs: u64, share: &Float) -> f64 {
+    let rest = Float::with_val(128, 1u8 - share);
+    match count {
+        0 => return 1.0,
+        _ if count > runs || share.is_zero() => return 0.0,
+        _ if rest.is_zero() => return 1.0,
+        _ if count as f64 <= share.to_f64() * runs as f64 => return 1.0 - binomial_tail(runs - count + 1, runs, &rest),
+        _ => {}
+    }
+    let log_factorial = |whole: u64| Float::with_val(128, whole + 1).ln_gamma();
+    let choices = log_factorial(runs) - log_factorial(count) - log_factorial(runs - count);
+    let first = (choices + share.clone().ln() * count + rest.clone().ln() * (runs - count)).exp().to_f64();
+    let (odds, mut term, mut total) = (Float::with_val(128, share / &rest).to_f64(), 1.0, 1.0);
+    for successes in count..runs {
+        term *= (runs - successes) as f64 / (successes + 1) as f64 * odds;
+        total += term;
+        if term < 1e-18 * total {
+            break;
+        }
+    }
+    first * total
+}
+
 /// The least count among `runs` that puts the lower Clopper-Pearson limit above `share`. It is `runs + 1` if none does.
 pub(crate) fn too_many(runs: usize, share: f64, level: f64) -> usize {
-    let Ok(law) = Binomial::new(share.clamp(0.0, 1.0), runs as u64) else { return runs + 1 };
-    1 + first_where(runs as u64, |count| law.sf(count) < level) as usize
+    if share.is_nan() {
+        return runs + 1;
+    }
+    let (runs, share) = (runs as u64, Float::with_val(128, share.clamp(0.0, 1.0)));
+    1 + first_where(runs, |count| binomial_tail(count + 1, runs, &share) < level) as usize
 }
 
 /// The least count among `runs` that does not put the upper Clopper-Pearson limit at or below `share`.
 pub(crate) fn not_few(runs: usize, share: f64, level: f64) -> usize {
-    let Ok(law) = Binomial::new(share.clamp(0.0, 1.0), runs as u64) else { return 0 };
-    first_where(runs as u64, |count| law.cdf(count) > level) as usize
+    if share.is_nan() {
+        return 0;
+    }
+    let (runs, rest) = (runs as u64, 1u8 - Float::with_val(128, share.clamp(0.0, 1.0)));
+    first_where(runs, |count| binomial_tail(runs - count, runs, &rest) > level) as usize
+}
+
+/// The numbers of runs at which a share is tested, if at most `most` are made. Short prefixes need fewer replays.
+pub(crate) fn prefixes(most: usize) -> Vec<usize> {
+    std::iter::successors(Some(32), |count| Some(count * 2)).take_while(|&count| count < most).chain([most]).collect()
 }
 
 /// A bet against "the mean of these nonnegative numbers is at most 1".

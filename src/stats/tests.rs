@@ -95,3 +95,15 @@ fn a_quantile_allows_for_the_rounding_of_its_weights() {
     assert_eq!([0.8, 0.8 + 1e-9, 1.0].map(|probability| quantile(tenths(), probability)), [8.0, 9.0, 10.0]);
     assert_eq!(quantile(vec![(1.0, 3.0), (2.0, 3.0), (3.0, 3.0)], 0.5), 2.0);
 }
+
+#[test]
+fn limits_on_a_share_stay_right_for_many_runs() {
+    // At a share of 1/2 the normal law is off by less than one count, and its 1e-6 quantile is 4.753424.
+    for runs in [1_000_000, 40_000_000, 100_000_000] {
+        let (middle, margin) = (runs as f64 / 2.0, 4.753424 * (runs as f64).sqrt() / 2.0);
+        assert!((too_many(runs, 0.5, 1e-6) as f64 - (middle + margin + 1.0)).abs() <= 1.0, "{runs}");
+        assert!((not_few(runs, 0.5, 1e-6) as f64 - (middle - margin)).abs() <= 1.0, "{runs}");
+    }
+    // With one failure expected, 9 or more have probability 1.1e-6, and 10 or more 1.1e-7.
+    assert_eq!([too_many(100_000_000, 1e-8, 1e-6), not_few(100_000_000, 1e-8, 1e-6)], [10, 0]);
+}

@@ -217,7 +217,7 @@ pub(crate) const ASSUMPTIONS: &[Assumption] = &[
         &[lower("c2", "least ratio of the components' gradient norms", Domain::Share)],
         &[gauge(
             "the gradient's norm over the largest",
-            "norm(grad(x)) == 0 or norm(grad(x, i)) / max(norm(grad(x, j)) for j in 1..m) >= c2",
+            "max(norm(grad(x, j)) for j in 1..m) == 0 or norm(grad(x, i)) / max(norm(grad(x, j)) for j in 1..m) >= c2",
         )],
     )
     .labelled("A4")

@@ -84,6 +84,11 @@ impl Claim {
         Ok(Self { measure, over: Some(over), holds, bound })
     }
 
+    /// Whether it is made of every run.
+    pub fn is_sure(&self) -> bool {
+        matches!(self.holds, Holds::Always)
+    }
+
     /// The formulas that must be known before a run starts.
     pub fn settings(&self) -> impl Iterator<Item = &Term> {
         let probability = if let Holds::WithProbability(term) = &self.holds { Some(term) } else { None };

@@ -3,11 +3,13 @@
 use super::claim::required;
 use super::{ASSUMPTIONS, Assumption, Check, Claim, Domain, Holds, Hypothesis, Symbol, Theorem};
 use crate::error::Result;
-use crate::formula::{Checker, ITERATE, Resolver, Term, Type, is_name, parse_statements};
+use crate::formula::{Checker, ITERATE, Kind, Program, Resolver, STEP_COUNT, Term, Type, is_name, parse_statements};
 use crate::spec::{Node, Text, TheoremSpec};
 
 /// The most entries under one key, such as `define` or `checks`.
 const MAX_ENTRIES: usize = 5000;
+/// Limits how deep a default reaches through other defaults, and so the stack of its evaluation.
+const MAX_DEFAULT_DEPTH: usize = 4000;
 
 fn check_lengths(file: &Node) -> Result<()> {
     let Node::Map(_, keys) = file else { return Ok(()) };
@@ -28,6 +30,8 @@ impl Theorem {
         let assumptions = spec.assume.iter().map(named_assumption).collect::<Result<Vec<_>>>()?;
         let symbols = symbols(&spec, &assumptions)?;
         let mut resolver = Resolver::new(symbols.iter().map(|symbol| symbol.name.clone()).collect());
+        resolver.program.vector_symbols =
+            (0..symbols.len()).filter(|&own| symbols[own].domain == Domain::Vector).collect();
         // The audits must mean the same whatever built-in names the file shadows.
         let mut plain =
             Resolver::new(symbols.iter().filter(|own| own.is_constant()).map(|own| own.name.clone()).collect());
@@ -73,18 +77,33 @@ impl Theorem {
         Ok(theorem)
     }
 
+    /// Checks that no default depends on itself, and that evaluating one cannot exhaust the stack.
     fn check_defaults(&self) -> Result<()> {
-        let defaults = &self.program.defaults;
-        for (index, default) in
-            defaults.iter().enumerate().filter_map(|(index, default)| Some((index, default.as_ref()?)))
-        {
-            let mut reached = self.program.uses(default);
-            for _ in 0..defaults.len() {
-                let further = reached.symbols.clone().into_iter().filter_map(|symbol| defaults[symbol].as_ref());
-                further.for_each(|default| reached.add(default, &self.program.defines));
-            }
-            if reached.symbols.contains(&index) {
-                return Err(default.error(format!("the default of `{}` depends on itself", self.symbols[index].name)));
+        let Program { defaults, defines, .. } = &self.program;
+        let mut define_depths = Vec::new();
+        for define in defines {
+            define_depths.push(depth(&define.body, &define_depths));
+        }
+        // Depth first. A symbol that is begun and has no depth yet lies on the current path.
+        let (mut begun, mut depths) = (vec![false; defaults.len()], vec![None; defaults.len()]);
+        let mut pending: Vec<(usize, bool)> = (0..defaults.len()).rev().map(|symbol| (symbol, false)).collect();
+        while let Some((symbol, returning)) = pending.pop() {
+            let Some(default) = defaults[symbol].as_ref().filter(|_| depths[symbol].is_none()) else { continue };
+            let (name, used) = (&self.symbols[symbol].name, self.program.uses(default).symbols);
+            if returning {
+                let below = used.iter().filter_map(|&other| depths[other]).max().unwrap_or(0);
+                let total = depth(default, &define_depths) + below;
+                if total > MAX_DEFAULT_DEPTH {
+                    return Err(default.error(format!(
+                        "through other defaults, the default of `{name}` is more than {MAX_DEFAULT_DEPTH} levels deep"
+                    )));
+                }
+                depths[symbol] = Some(total);
+            } else if std::mem::replace(&mut begun[symbol], true) {
+                return Err(default.error(format!("the default of `{name}` depends on itself")));
+            } else {
+                pending.push((symbol, true));
+                pending.extend(used.into_iter().map(|other| (other, false)));
             }
         }
         Ok(())
@@ -93,6 +112,13 @@ impl Theorem {
     /// Checks that each formula uses only what exists where it is evaluated.
     fn check_scopes(&self) -> Result<()> {
         let Self { program, claim, .. } = self;
+        let statement = claim.terms().chain(&self.conditions).chain(self.own_inequalities());
+        let mut statement = statement.chain(self.proof.iter().map(|(_, line)| line));
+        let counts_steps = |term: &&Term| self.is_lemma() && program.uses(term).variables.contains(&STEP_COUNT);
+        if let Some(term) = statement.find(counts_steps) {
+            let error = term.error("a file with no `method` is a lemma, which has no step count `k`");
+            return Err(error.with_help("declare `k` under `parameters`, with the type `count`"));
+        }
         let fixed_bound = Some(&claim.bound).filter(|_| !matches!(claim.holds, Holds::Always));
         let defaults = program.defaults.iter().flatten();
         for term in defaults.chain(&self.conditions).chain(claim.settings()).chain(fixed_bound) {
@@ -136,6 +162,12 @@ impl Theorem {
         let mut conditions = own.chain(&self.conditions).chain(self.proof.iter().map(|(_, line)| line));
         conditions.try_for_each(|term: &Term| checker.expect(term, &[Type::Condition]).map(drop))
     }
+}
+
+/// The levels of a term, given those of the definitions before it.
+fn depth(term: &Term, define_depths: &[usize]) -> usize {
+    let body = if let Kind::Define(index) = term.kind { define_depths.get(index).copied() } else { None };
+    1 + term.args.iter().map(|arg| depth(arg, define_depths)).chain(body).max().unwrap_or(0)
 }
 
 /// The assumption that an entry of `assume` names, or none if the entry is an inequality.

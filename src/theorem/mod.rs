@@ -47,6 +47,13 @@ pub(crate) struct Hypothesis {
     pub audits: Vec<Term>,
 }
 
+impl Hypothesis {
+    /// Whether it speaks only of the points of a run, so that checking it at all of those establishes it.
+    pub fn is_pointwise(&self) -> bool {
+        self.assumption.is_none_or(|assumption| assumption.at_iterates)
+    }
+}
+
 impl Theorem {
     pub fn id(&self) -> &str {
         &self.spec.id
@@ -101,17 +108,6 @@ impl Theorem {
         terms.chain(self.proof.iter().map(|(_, line)| line)).for_each(|term| uses.add(term, defines));
         self.program.method_terms().into_iter().for_each(|term| uses.add(term, defines));
         uses
-    }
-
-    /// Whether auditing a hypothesis at every iterate covers all the points at which the theorem may rely on it.
-    pub fn rests_on_iterates(&self, hypothesis: &Hypothesis) -> bool {
-        if let Some(assumption) = hypothesis.assumption {
-            return assumption.at_iterates && !self.uses().strays;
-        }
-        // An inequality about f at `x` is most often meant everywhere, unless the file names the other points itself.
-        let strays = |term: &Term| self.program.uses(term).strays;
-        let is_left_out = self.program.method_terms().into_iter().any(strays) && !self.own_inequalities().any(strays);
-        !(is_left_out && hypothesis.audits.iter().any(|audit| self.program.uses(audit).asks_the_function()))
     }
 
     pub fn needs_problem(&self) -> bool {

@@ -1,69 +1,54 @@
 //! Runs a theorem's checks and gives each a verdict. docs/verdicts.md states the rules.
 //!
-//! Doubles only ever acquit, and only where they can resolve the bound. Every accusation rests on a precise replay.
+//! Doubles only ever acquit, and only where they can resolve the bound. Every accusation is the kernel's.
+//!
+//! Each part uses only those before it: `job`, `outcome`, `shards`, `replay`, `claim`, `lines`, `check`.
 
-mod audit;
 mod check;
-mod judge;
-mod lemma;
+mod claim;
+mod job;
 mod lines;
-mod measured;
 mod outcome;
 mod replay;
-mod rounds;
-mod sampler;
 mod shards;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-pub(crate) use lemma::sides as lemma_sides;
-pub(crate) use outcome::{LineReport, Outcome};
-pub(crate) use shards::{Share, merge, run_shard};
+pub(crate) use check::lemma_sides;
+pub(crate) use job::Job;
+pub(crate) use outcome::{
+    Accused, AuditPoint, Fault, LineReport, Outcome, Premise, Quantity, Reason, Statement, Warning, Witness,
+};
+pub(crate) use shards::Share;
 
-use crate::bounds::Origin;
 use crate::error::Result;
 use crate::simulate::Options;
-use crate::theorem::{Check, Theorem};
+use crate::spec::Shard;
 use shards::Role;
-
-/// One row to be: a check of a theorem, with any values that the user laid over it.
-#[derive(Clone)]
-pub(crate) struct Job {
-    pub theorem: Arc<Theorem>,
-    pub check: Check,
-    /// The symbols whose values were taken from the theorem's first check.
-    pub borrowed: Vec<usize>,
-    /// The check's position among the theorem's, and its name before any swept values were added to that.
-    pub listed: (usize, String),
-    /// Each symbol that is swept, with its `NAME=VALUE` in this job.
-    pub swept: Vec<(usize, String)>,
-}
-
-impl Job {
-    pub fn new(theorem: Arc<Theorem>, check: Check) -> Self {
-        Self { theorem, listed: (0, check.name.clone()), check, borrowed: Vec::new(), swept: Vec::new() }
-    }
-
-    pub fn name(&self) -> String {
-        format!("{}, {}", self.theorem.id(), self.check.name)
-    }
-
-    pub fn sweeps(&self, symbol: usize) -> bool {
-        self.swept.iter().any(|(swept, _)| *swept == symbol)
-    }
-
-    fn origin(&self, symbol: usize) -> Origin {
-        if self.borrowed.contains(&symbol) { Origin::FirstCheck } else { Origin::Given }
-    }
-}
 
 /// Judges every job. They share the error level equally.
 pub(crate) fn verify(jobs: &[Job], options: &Options<'_>) -> Result<Vec<Outcome>> {
     each_job(jobs, options, |_| Role::Alone)
+}
+
+/// Makes one shard's runs of each job. A job that needs no runs has no share.
+pub(crate) fn run_shard(jobs: &[Job], options: &Options<'_>, shard: Shard) -> Result<Vec<Option<Share>>> {
+    let shares = vec![OnceLock::new(); jobs.len()];
+    each_job(jobs, options, |index| Role::Shard(shard, &shares[index]))?;
+    Ok(shares.into_iter().map(OnceLock::into_inner).collect())
+}
+
+/// Judges every job as `verify` does, on the runs that each shard made.
+pub(crate) fn merge(jobs: &[Job], options: &Options<'_>, shards: Vec<Vec<Option<Share>>>) -> Result<Vec<Outcome>> {
+    let mut by_job = vec![Vec::new(); jobs.len()];
+    for shard in shards {
+        by_job.iter_mut().zip(shard).for_each(|(shares, share)| shares.extend(share));
+    }
+    each_job(jobs, options, |index| Role::Merge(&by_job[index]))
 }
 
 fn each_job<'a>(jobs: &[Job], options: &Options<'_>, role: impl Fn(usize) -> Role<'a> + Sync) -> Result<Vec<Outcome>> {

@@ -7,11 +7,9 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::check::Case;
-use super::{Job, Outcome, each_job};
+use super::job::Job;
 use crate::engine::LANES;
-use crate::error::Result;
-use crate::simulate::{Block, Options, Simulation};
+use crate::simulate::{Block, Simulation};
 use crate::spec::{Shard, checksum};
 
 /// The runs that one shard made of one check. Its fields are part of the file format.
@@ -33,22 +31,6 @@ pub(crate) enum Role<'a> {
     Merge(&'a [Share]),
 }
 
-/// Makes one shard's runs of each job. A job that needs no runs has no share.
-pub(crate) fn run_shard(jobs: &[Job], options: &Options<'_>, shard: Shard) -> Result<Vec<Option<Share>>> {
-    let shares = vec![OnceLock::new(); jobs.len()];
-    each_job(jobs, options, |index| Role::Shard(shard, &shares[index]))?;
-    Ok(shares.into_iter().map(OnceLock::into_inner).collect())
-}
-
-/// Judges every job as `verify` does, on the runs that each shard made.
-pub(crate) fn merge(jobs: &[Job], options: &Options<'_>, shards: Vec<Vec<Option<Share>>>) -> Result<Vec<Outcome>> {
-    let mut by_job = vec![Vec::new(); jobs.len()];
-    for shard in shards {
-        by_job.iter_mut().zip(shard).for_each(|(shares, share)| shares.extend(share));
-    }
-    each_job(jobs, options, |index| Role::Merge(&by_job[index]))
-}
-
 impl Simulation<'_> {
     fn setting_checksum(&self) -> u32 {
         let setting = self.trial.setting;
@@ -68,11 +50,11 @@ impl Simulation<'_> {
     }
 }
 
-impl Case<'_> {
+impl Role<'_> {
     /// Brings a simulation to its first look. False in a shard, whose work on this check is then done.
-    pub(crate) fn make_runs(&self, simulation: &mut Simulation<'_>) -> bool {
+    pub(crate) fn make_runs(self, job: &Job, simulation: &mut Simulation<'_>) -> bool {
         let (made, count) = (simulation.runs.len(), simulation.looks()[0]);
-        match self.role {
+        match self {
             Role::Shard(Shard { index, count: shards }, place) => {
                 let blocks = (count - made).div_ceil(LANES);
                 let [start, end] = [index - 1, index].map(|edge| count.min(made + blocks * edge / shards * LANES));
@@ -86,7 +68,7 @@ impl Case<'_> {
             Role::Merge(shares) if simulation.is_completed_by(shares) => {
                 shares.iter().for_each(|share| simulation.take(share.block.clone()));
             }
-            Role::Merge(_) if made < count => self.options.progress.repeating(&self.job.name()),
+            Role::Merge(_) if made < count => simulation.options.progress.repeating(&job.name()),
             Role::Merge(_) | Role::Alone => {}
         }
         simulation.extend_to_judge(count);

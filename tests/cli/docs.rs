@@ -14,12 +14,17 @@ fn the_catalogue_page_is_generated_from_the_files() {
 }
 
 #[test]
-fn the_plot_in_the_readme_is_what_its_command_draws() {
-    let folder = tempfile::tempdir().unwrap();
-    let plot = folder.path().join("plot.svg");
-    assert_eq!(run(&format!("verify examples/missing-factor.yaml --plot {}", plot.display())).code, 1);
-    let [drawn, shown] = [plot, root().join("docs/missing-factor.svg")].map(|file| std::fs::read(file).unwrap());
-    assert!(drawn == shown, "run `make docs`");
+fn the_plots_are_what_their_commands_draw() {
+    for (words, shown) in [
+        ("verify examples/missing-factor.yaml", "docs/missing-factor.svg"),
+        ("estimate --data examples/wdbc.csv --loss logistic --standardize --batch 8,32", "docs/estimate.svg"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let plot = folder.path().join("plot.svg");
+        run(&format!("{words} --plot {}", plot.display()));
+        let [drawn, shown] = [plot, root().join(shown)].map(|file| std::fs::read(file).unwrap());
+        assert!(drawn == shown, "run `make docs`");
+    }
 }
 
 #[test]

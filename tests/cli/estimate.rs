@@ -145,7 +145,7 @@ fn training_is_reproducible_fits_a_terminal_and_is_drawn() {
     assert_ne!(folder.run(&format!("{command} --seed 1"), 0), table);
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
     assert!(table.contains("with the label in column `diagnosis`") && table.contains("by aligned (A3)"), "{table}");
-    assert_eq!(plot.matches("cosine with the full gradient (mean").count(), 2);
+    assert_eq!(plot.matches(">cosine with the full gradient<").count(), 2);
     assert!(plot.contains("fitted envelope") && !plot.contains("NaN"));
 }
 

@@ -37,7 +37,8 @@ fn on(problem: &str, step: &str) -> String {
 
 #[test]
 fn formulas_that_explode() {
-    let doubling: String = (1..40).map(|level| format!("  g{level}(a): g{0}(a + 1) + g{0}(a)\n", level - 1)).collect();
+    let doubling: String =
+        (1..40).map(|level| format!("  g{level}(a): g{0}(2*a + 1) + g{0}(2*a)\n", level - 1)).collect();
     let files = [
         (bound(&format!("{}1{}", "(".repeat(50_000), ")".repeat(49_999))), "operations deep"),
         (bound(&format!("{}1", "-".repeat(50_000))), "operations deep"),
@@ -103,15 +104,17 @@ fn data_that_is_too_large() {
 
 #[test]
 fn a_write_that_fails_keeps_the_old_file_and_the_results() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("old.html"), "old").unwrap();
-    for (words, has_results) in
-        [("verify 2.2 --report old.html", true), ("verify 3.1 --runs 4096 --shard 1/1 --out old.html", false)]
-    {
+    for (words, sample, has_results) in [
+        ("verify 2.2 --report old.html", "report.html", true),
+        ("verify 3.1 --runs 4096 --shard 1/1 --out old.html", "verify-1.part", false),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let old = std::fs::read(crate::run::root().join("tests/fixtures").join(sample)).unwrap();
+        std::fs::write(folder.path().join("old.html"), &old).unwrap();
         let ran = limited(folder.path(), "-f 1", words);
-        assert!(ran.code == 2 && ran.stderr.contains("cannot write old.html"), "{}", ran.stderr);
+        assert!(ran.code == 2 && ran.stderr.contains("cannot write old.html: file too large"), "{}", ran.stderr);
         assert_eq!(ran.stdout.contains("holds"), has_results);
-        assert_eq!(std::fs::read_to_string(folder.path().join("old.html")).unwrap(), "old");
+        assert_eq!(std::fs::read(folder.path().join("old.html")).unwrap(), old);
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }

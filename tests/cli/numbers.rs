@@ -147,7 +147,7 @@ fn a_probability_has_its_quantile_and_its_counts() {
     let above: f64 = row["reason"].as_str().unwrap().split(' ').next().unwrap().parse().unwrap();
     assert_near(&above.into(), 6553.6, 0.06);
     // 0.63^32 is below the error level, but not below one look's share of it.
-    assert_verdict(&judge(0.37, -99.0), "violated", "2048 of 2048 runs exceed the bound; 64 of the first 64");
+    assert_verdict(&judge(0.37, -99.0), "violated", "64 of the first 64 runs exceed the bound");
     let listed = verified(&theorem(10, "x = x", "measure: s, over: at 1, holds: with probability 0.7, bound: 7"), "");
     assert_eq!(json!([listed["verdict"], listed["measured"], listed["mean"]]), json!(["holds", 7, 5.5]));
     let impossible = theorem(1, "x = x", "measure: s, over: at 1, holds: with probability 1.1, bound: 7");

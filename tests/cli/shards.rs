@@ -121,6 +121,7 @@ fn a_part_at_fault_is_named() {
     assert_refused(&run("merge 1.part 2.part 3.part --junit 2.part"), &["also an input"]);
     std::fs::write(path("t.yaml"), yaml.replace("2*Delta", "3*Delta")).unwrap();
     assert_refused(&run("merge 1.part 2.part 3.part"), &["t.yaml is not as the shards read it"]);
+    std::fs::remove_file(path("odd.part")).unwrap();
     run(&format!("{words} --shard 2/3 --out odd.part"));
     with_odd(&["another version of t.yaml"]);
 }

@@ -155,7 +155,8 @@ fn proof_points_follow_their_budget() {
     };
     assert_eq!(points(20, ""), 2048 * 21);
     assert_eq!(points(2000, "--runs 64 --proof-points all"), 64 * 2001);
-    assert_eq!(points(2000, "--proof-points 640"), 640);
+    // The first run adds its first and last four steps, of which the sample has step 0 already.
+    assert_eq!(points(2000, "--proof-points 640"), 640 + 7);
     assert!((10_000..2048 * 2001 / 10).contains(&points(2000, "")));
 }
 
@@ -250,7 +251,7 @@ fn tight_claims_are_rarely_accused_and_false_ones_are_caught() {
 }
 
 #[test]
-fn an_inequality_about_f_is_not_established_where_the_method_looks_between_the_iterates() {
+fn an_inequality_must_hold_where_the_method_looks_between_the_iterates() {
     // The gradient is at least 1 at both iterates, 4 and 4, but is 0 at the point between.
     let judge = |assume: &str| {
         let claim = "claim: {measure: 'x[1]', over: at 1, holds: always, bound: 3}";
@@ -258,10 +259,15 @@ fn an_inequality_about_f_is_not_established_where_the_method_looks_between_the_i
         let method = "method: {step: y = x - grad(x); x = x - grad(y)}";
         verified(&format!("id: t\nassume: [{assume}]\n{method}\n{claim}\n{checks}"), "")
     };
-    assert_verdict(&judge("sum(grad(x)) >= 1"), "undecided", "or the assumption sum(grad(x)) >= 1 is false");
-    assert_verdict(&judge("sum(grad(x)) >= 1, next(sum(grad(y))) >= 1"), "not-applicable", "step 0");
-    assert_verdict(&judge("sum(grad(x)) >= 1, next(sum(grad(y))) >= 0"), "violated", "");
-    assert_verdict(&judge("sum(x) >= 1"), "violated", "");
+    for failing in ["sum(grad(x)) >= 1", "sum(grad(x)) >= 1, next(sum(grad(y))) >= 0", "sum(x) >= 1"] {
+        assert_verdict(&judge(failing), "not-applicable", "step 0: the left side is 0");
+    }
+    assert_verdict(
+        &judge("sum(grad(x)) >= 1 - k/9"),
+        "undecided",
+        "or the assumption sum(grad(x)) >= 1 - k/9 is false",
+    );
+    assert_verdict(&judge("sum(grad(x)) >= 0"), "violated", "");
 }
 
 #[test]

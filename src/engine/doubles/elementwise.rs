@@ -112,7 +112,6 @@ pub(super) fn binary<S: Simd, C: Pack>(simd: S, binary: Binary, cells: &mut [C],
         Binary::AtMost => each!(simd, cells, it, |a, b| truth(simd, a.simd_le(b), a, b)),
         Binary::Equal => each!(simd, cells, it, |a, b| truth(simd, a.simd_eq(b), a, b)),
         Binary::Scale => each!(simd, cells, it, |a, b| a.simd_eq(0.0).select(a, a * b)),
-        Binary::AtLeast => spread(simd, cells, it),
         Binary::Pow => one_by_one(cells, it, |a, b| if a.is_nan() || b.is_nan() { f64::NAN } else { libm::pow(a, b) }),
     }
 }

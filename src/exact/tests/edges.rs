@@ -7,7 +7,7 @@ use crate::spec::Text;
 use crate::testing::number;
 
 const BASE: Precision = Precision::BASE;
-const TIES: Precision = Precision { bits: 128, ties: true };
+const TIES: Precision = Precision { ties: true, ..Precision::bits(128) };
 const INFINITY: f64 = f64::INFINITY;
 
 /// A number, `lo..hi` in doubles, `inf`, or `nan`.
@@ -52,7 +52,7 @@ fn operations_give_the_tightest_enclosure() {
         (Binary::Sub, "1..2 3..5 -4..-1; 0 1..2 -2..-1; 1..2 0 1..2; 1/2 1/3 1/6"),
         (Binary::Min, "1..4 2..3 1..3; 1/3 1..2 1/3; 1..2 1/3 1/3; 1 nan nan; nan 1 nan"),
         (Binary::Max, "1..4 2..3 2..4; 7/3 1..2 7/3; 1..2 7/3 7/3"),
-        (Binary::AtLeast, "-1..4 0 0..4"),
+        (Binary::Max, "-1..4 0 0..4"),
         (Binary::Scale, "0 nan 0; 2 nan nan; 2 3 6; inf 0 nan"),
         (Binary::Hypot, "3/7 4/7 5/7"),
         (Binary::Less, "1 2 1; 2 2 0; 1..2 2..3 0..1; 2..3 1..2 0; nan 1 nan"),

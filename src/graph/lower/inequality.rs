@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::exact::{Binary, Unary};
-use crate::formula::{Builtin, Kind, Operator, Program, Term};
+use crate::formula::{Kind, Operator, Term};
 use crate::graph::{Lowering, Value};
 
 /// A condition in the form `small <= large`, unless it is `excused`.
@@ -28,16 +28,21 @@ impl<T> Sides<T> {
 }
 
 impl Lowering<'_> {
-    pub fn sides(&mut self, term: &Term) -> Result<Sides<Value>> {
+    /// The sides of a whole line, at the present state.
+    pub fn sides(&mut self, line: &Term) -> Result<Sides<Value>> {
+        self.on_a_fresh_path(line, |this| this.split(line))
+    }
+
+    fn split(&mut self, term: &Term) -> Result<Sides<Value>> {
         let (yes, no) = (Value::whole(1), Value::whole(0));
         match term.kind {
             Kind::Infix(Operator::Or) => {
-                let (guard, sides) = (self.term(&term.args[0])?, self.sides(&term.args[1])?);
+                let (guard, sides) = (self.term(&term.args[0])?, self.split(&term.args[1])?);
                 let [holds, excused] = [&sides.holds, &sides.excused].map(|rest| self.graph.select(&guard, &yes, rest));
                 Ok(Sides { holds, excused, ..sides })
             }
             Kind::Infix(Operator::And) => {
-                let (a, b) = (self.sides(&term.args[0])?, self.sides(&term.args[1])?);
+                let (a, b) = (self.split(&term.args[0])?, self.split(&term.args[1])?);
                 let holds = self.graph.select(&a.holds, &b.holds, &no);
                 let gaps = [&a, &b].map(|sides| self.graph.sub(&sides.small, &sides.large));
                 let nearer = self.graph.binary(Binary::Less, &gaps[0], &gaps[1]);
@@ -64,7 +69,7 @@ impl Lowering<'_> {
                 let holds = self.graph.binary(if strict { Binary::Less } else { Binary::AtMost }, &small, &large);
                 Ok(Sides { holds, small, large, size, excused: no })
             }
-            Kind::Define(index) if term.args.is_empty() => self.sides(&self.program.defines[index].body),
+            Kind::Define(index) if term.args.is_empty() => self.split(&self.program.defines[index].body),
             _ => {
                 let holds = self.term(term)?;
                 Ok(Sides { small: self.graph.sub(&yes, &holds), holds, large: no.clone(), size: yes, excused: no })
@@ -82,27 +87,5 @@ impl Lowering<'_> {
         let ((a, a_size), (b, b_size)) = (self.sized(&term.args[0])?, self.sized(&term.args[1])?);
         let binary = if operator == Operator::Add { Binary::Add } else { Binary::Sub };
         Ok((self.graph.binary(binary, &a, &b), self.graph.add(&a_size, &b_size)))
-    }
-}
-
-impl Program {
-    /// Whether a condition with one draw in the place of each `E` is, on average, the condition itself. That needs
-    /// both sides to be linear in the `E`s, and no randomness outside them.
-    pub fn averages(&self, term: &Term) -> bool {
-        let fixed = |term: &Term| self.is_fixed(term);
-        let args = &term.args;
-        match term.kind {
-            _ if fixed(term) => true,
-            Kind::Builtin(Builtin::Expectation) => !self.uses(&args[0]).has(Builtin::Expectation),
-            Kind::Define(index) => args.iter().all(fixed) && self.averages(&self.defines[index].body),
-            Kind::Infix(Operator::Or) => fixed(&args[0]) && self.averages(&args[1]),
-            Kind::Infix(Operator::Div) => self.averages(&args[0]) && fixed(&args[1]),
-            Kind::Infix(Operator::Mul) | Kind::Builtin(Builtin::Dot) => {
-                args.iter().any(fixed) && args.iter().all(|arg| self.averages(arg))
-            }
-            Kind::Infix(Operator::And | Operator::Equal | Operator::Pow) => false,
-            Kind::Infix(_) | Kind::Negate | Kind::Builtin(Builtin::Sum) => args.iter().all(|arg| self.averages(arg)),
-            _ => false,
-        }
     }
 }

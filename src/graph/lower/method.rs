@@ -1,83 +1,24 @@
 //! Running a method's statements.
 
-use std::collections::BTreeSet;
-
 use super::MAX_ENTRIES;
+use super::reduction::Span;
+use super::state::{Held, State};
 use crate::error::Result;
-use crate::formula::{Domain, ITERATE, Kind, Program, STEP_COUNT, Statement, Term};
-use crate::graph::{Draw, Graph, Lowering, Value};
+use crate::formula::{Domain, ITERATE, Kind, STEP_COUNT, Statement, Term};
+use crate::graph::{Draw, Lowering, Value};
 
-/// What a variable holds: rows of `width` numbers. Only a table has a width above 1.
-#[derive(Clone, Debug)]
-pub(super) struct Held {
-    pub value: Value,
-    pub width: usize,
-}
-
-impl Held {
-    fn plain(value: Value) -> Self {
-        Self { value, width: 1 }
-    }
-
-    pub fn height(&self) -> usize {
-        self.value.len() / self.width
-    }
-}
-
-/// The variables of a run at one moment.
-#[derive(Clone, Debug)]
-pub(crate) struct State(Vec<Option<Held>>);
-
-impl State {
-    pub(super) fn before_init(program: &Program, start: Option<Value>) -> Self {
-        let mut variables = vec![None; program.variables.len()];
-        (variables[STEP_COUNT], variables[ITERATE]) = (Some(Held::plain(Value::whole(0))), start.map(Held::plain));
-        Self(variables)
-    }
-
-    pub fn get(&self, variable: usize) -> Option<&Value> {
-        self.0[variable].as_ref().map(|held| &held.value)
-    }
-
-    /// The variables that are set, in order, with their values.
-    pub fn values(&self) -> impl Iterator<Item = (usize, &Value)> {
-        (0..self.0.len()).filter_map(|variable| Some((variable, self.get(variable)?)))
-    }
-
-    /// A state of the same shape whose values are inputs of `graph`. No run goes past step `horizon`.
-    pub fn as_inputs(&self, graph: &mut Graph, horizon: f64) -> Self {
-        let mut state = self.clone();
-        for (variable, held) in state.0.iter_mut().enumerate().filter_map(|(index, held)| Some((index, held.as_mut()?)))
-        {
-            held.value = if variable == STEP_COUNT { graph.counter(horizon) } else { graph.input(held.value.len()) };
-        }
-        state
-    }
-
-    /// Makes a vector of each number that is a vector in `other`. Says whether there was any.
-    pub fn widen_to(&mut self, other: &Self, graph: &mut Graph) -> bool {
-        let pairs = self.0.iter_mut().zip(&other.0).filter_map(|(own, other)| Some((own.as_mut()?, other.as_ref()?)));
-        let narrow = pairs.filter(|(own, other)| own.value.len() == 1 && other.value.len() > 1);
-        narrow.map(|(own, other)| own.value = graph.spread(&own.value, other.value.len())).count() > 0
-    }
-}
+/// The most times that a loop is built again because its variables changed shape.
+const MAX_RESHAPINGS: usize = 64;
 
 impl Lowering<'_> {
-    pub(super) fn variable(&mut self, variable: usize, term: &Term) -> Result<Held> {
-        // Outside the method, a name that lasts one step means its value in the step to come.
-        let held = match &self.state.0[variable] {
-            None if variable >= self.program.persistent => self.following()?.0[variable].clone(),
-            held => held.clone(),
-        };
-        held.ok_or_else(|| term.error(format!("`{}` needs a problem", term.source())))
+    /// Outside the method, a name that lasts one step means its value in the step to come.
+    pub(super) fn state_of(&self, variable: usize) -> &State {
+        self.ahead.first().filter(|_| self.state.0[variable].is_none()).unwrap_or(&self.state)
     }
 
-    /// A vector or a table, with the width of its rows.
-    pub(super) fn rows(&mut self, term: &Term) -> Result<Held> {
-        match term.kind {
-            Kind::Variable(variable) => self.variable(variable, term),
-            _ => self.term(term).map(Held::plain),
-        }
+    pub(super) fn variable(&self, variable: usize, term: &Term) -> Result<Held> {
+        let lacks = if variable == ITERATE { "needs a problem" } else { "has no value here" };
+        self.state_of(variable).0[variable].clone().ok_or_else(|| term.error(format!("`{}` {lacks}", term.source())))
     }
 
     /// Runs `init`, and returns the state at step 0.
@@ -86,30 +27,25 @@ impl Lowering<'_> {
         Ok(self.state.clone())
     }
 
-    /// The state one step on, with the names that the step set. All who ask share one draw of that step.
-    pub(super) fn following(&mut self) -> Result<State> {
-        if self.following.is_none() {
-            let (now, bound) = (self.state.clone(), std::mem::take(&mut self.bound));
-            self.state.0[self.program.persistent..].fill(None);
-            self.statements(&self.program.step)?;
-            let count = self.graph.add(now.get(STEP_COUNT).expect("k is always set"), &Value::whole(1));
-            self.state.0[STEP_COUNT] = Some(Held::plain(count));
-            (self.following, self.bound) = (Some(std::mem::replace(&mut self.state, now)), bound);
-        }
-        Ok(self.following.clone().expect("it was just set"))
-    }
-
-    /// Runs one step, and returns what persists.
-    pub fn step(&mut self) -> Result<State> {
-        let mut state = self.following()?;
-        state.0[self.program.persistent..].fill(None);
-        Ok(state)
-    }
-
-    /// Runs one step, and moves on to its state.
-    pub fn advance(&mut self) -> Result<()> {
-        (self.state, self.following) = (self.step()?, None);
+    /// Takes one step from the present state, in its place. The names of the step stay set.
+    pub(super) fn take_step(&mut self) -> Result<()> {
+        self.state.keep_persistent(self.program);
+        let before = self.state.clone();
+        self.statements(&self.program.step)?;
+        self.keep_lengths(&before);
+        let count = self.graph.add(before.get(STEP_COUNT).expect("k is always set"), &Value::whole(1));
+        self.state.set(STEP_COUNT, count);
         Ok(())
+    }
+
+    /// A variable that was a vector stays one, even if it was given a number.
+    fn keep_lengths(&mut self, before: &State) {
+        self.state.widen_to(before, self.graph);
+    }
+
+    /// Runs one step, and moves on to what persists of its state.
+    pub fn advance(&mut self) -> Result<()> {
+        self.take_step().map(|()| self.state.keep_persistent(self.program))
     }
 
     fn statements(&mut self, statements: &[Statement]) -> Result<()> {
@@ -125,100 +61,82 @@ impl Lowering<'_> {
             Some(len) if variable == ITERATE => self.point(term, len)?,
             _ => self.term(term)?,
         };
-        self.state.0[variable] = Some(Held::plain(value));
-        Ok(())
-    }
-
-    fn assign_row(&mut self, variable: usize, index: &Term, term: &Term) -> Result<()> {
-        let row = self.term(term)?;
-        let table = match self.state.0[variable].clone() {
-            Some(table) => table,
-            None => {
-                let position = self.term(index)?;
-                let height = self.graph.greatest(&position);
-                if !(1.0..=MAX_ENTRIES as f64).contains(&(height * row.len() as f64)) {
-                    return Err(index.error(format!(
-                        "a table gets its size from the first index set, which must be a counter or a constant, \
-                         for at most {MAX_ENTRIES} numbers in all"
-                    )));
-                }
-                Held { value: self.graph.zeros(height as usize * row.len()), width: row.len() }
-            }
-        };
-        if ![1, table.width].contains(&row.len()) {
-            return Err(term.error(format!(
-                "this has {} entries, but the table's rows have {}",
-                row.len(),
-                table.width
-            )));
+        let mask = self.state.mask(variable);
+        if self.state.0[mask].is_some() {
+            self.state.set(mask, self.graph.spread(&Value::whole(1), value.len()));
         }
-        let (index, row) = (self.index(index, table.height())?, self.graph.spread(&row, table.width));
-        self.state.0[variable] = Some(Held { value: self.graph.put(&table.value, &index, &row), ..table });
+        self.state.set(variable, value);
         Ok(())
     }
 
     fn for_loop(&mut self, counter: usize, domain: &Domain<Term>, body: &[Statement]) -> Result<()> {
-        let (before, count, order) = match domain {
-            Domain::Range(first, last) => self.span(first, last).map(|(before, count)| (before, count, None))?,
+        let (span, order) = match domain {
+            Domain::Range(first, last) => (self.span(first, last)?, None),
             Domain::Shuffle(count) => {
-                let count = self.count(count, MAX_ENTRIES)?;
-                (Value::whole(0), Value::whole(count), Some(self.graph.draw(Draw::Shuffle, &[], count)))
+                let (count, zero) = (self.count(count, MAX_ENTRIES)?, Value::whole(0));
+                let order = self.graph.draw(Draw::Shuffle, &[], count);
+                (Span { before: zero.clone(), count: Value::whole(count), flaw: zero }, Some(order))
             }
         };
-        let passes = count
-            .number()
-            .and_then(|count| count.integer()?.to_u8())
-            .filter(|&passes| self.unrolls && (order.is_none() || passes == 1));
-        if let Some(passes) = passes {
-            for pass in 1..=passes {
-                self.state.0[counter] = Some(Held::plain(self.graph.add(&before, &Value::whole(pass))));
+        let passes = span.count.number().and_then(|count| count.integer()?.to_usize());
+        if self.unrolls {
+            let passes = passes.filter(|&passes| passes < 256 && (order.is_none() || passes == 1));
+            for pass in 1..=passes.ok_or_else(|| domain.ends()[1].error("this loop cannot be written out"))? {
+                self.state.set(counter, self.graph.add(&span.before, &Value::whole(pass)));
                 self.statements(body)?;
             }
             self.state.0[counter] = None;
             return Ok(());
         }
-        if self.unrolls {
-            return Err(domain.ends()[1].error("this loop cannot be written out"));
+        let new_tables = Vec::from_iter(set_at(counter, body).filter(|&table| self.state.0[table].is_none()));
+        self.repeat(counter, (&span, order.as_ref()), body, domain.ends()[0])?;
+        // A loop that sets row i of a new table for each i from 1 leaves it with all its rows.
+        for table in new_tables.into_iter().filter(|_| span.before == Value::whole(0)) {
+            if self.state.0[table].as_ref().is_some_and(|table| Some(table.height()) == passes) {
+                let mask = self.state.mask(table);
+                self.state.0[mask] = None;
+            }
         }
-        let mut targets = BTreeSet::new();
-        Statement::collect_targets(body, &mut targets);
-        targets.remove(&counter);
-        // The shapes of the loop's variables show only once its body has run. Where they differ from the shapes on
-        // entry, the entry state is filled out with zeros or widened, and the loop is built again.
-        loop {
-            let (graph, mut entry) = (self.graph.clone(), self.state.clone());
-            let carried: Vec<usize> = targets.iter().copied().filter(|&target| entry.0[target].is_some()).collect();
-            let pick =
-                |state: &State| carried.iter().filter_map(|&target| state.get(target).cloned()).collect::<Vec<_>>();
-            let (starts, most) = (pick(&entry), self.graph.greatest(&count));
+        Ok(())
+    }
+
+    /// The shapes of a loop's variables show only once its body has run. Where they differ from the shapes on entry,
+    /// the entry state is filled out, and the loop is built again.
+    fn repeat(
+        &mut self,
+        counter: usize,
+        passes: (&Span, Option<&Value>),
+        body: &[Statement],
+        place: &Term,
+    ) -> Result<()> {
+        let ((span, order), targets) = (passes, Statement::targets(body));
+        let places = Vec::from_iter(targets.iter().flat_map(|&target| [target, self.state.mask(target)]));
+        for _ in 0..MAX_RESHAPINGS {
+            let (mut graph, mut entry) = (self.graph.clone(), self.state.clone());
+            let carried: Vec<usize> = places.iter().copied().filter(|&place| entry.0[place].is_some()).collect();
+            let pick = |state: &State| Vec::from_iter(carried.iter().filter_map(|&place| state.get(place).cloned()));
+            let (starts, most) = (pick(&entry), self.graph.greatest(&span.count));
             let (pass, variables) = self.graph.open_loop(most, &starts);
             self.set_all(&carried, variables.clone());
-            let value = match &order {
+            let value = match order {
                 Some(order) => self.graph.get(order, &pass, 1),
-                None => self.graph.add(&before, &pass),
+                None => self.graph.add(&span.before, &pass),
             };
-            self.state.0[counter] = Some(Held::plain(value));
+            self.state.set(counter, value);
             self.statements(body)?;
             self.state.0[counter] = None;
-
-            let mut graph = graph;
-            let mut changed = entry.widen_to(&self.state, &mut graph);
-            for (own, exit) in
-                entry.0.iter_mut().zip(&self.state.0).filter(|(own, exit)| own.is_none() && exit.is_some())
-            {
-                *own = exit.as_ref().map(|exit| Held { value: graph.zeros(exit.value.len()), width: exit.width });
-                changed = true;
-            }
-            if changed {
+            if entry.widen_to(&self.state, &mut graph) | entry.reserve_for(&self.state, &mut graph) {
                 (*self.graph, self.state) = (graph, entry);
                 continue;
             }
-            let nexts = self.conform(&starts, pick(&self.state), domain.ends()[0])?;
+            let nexts = self.conform(&starts, pick(&self.state), place)?;
             let links: Vec<_> = (0..carried.len()).map(|i| [&variables[i], &starts[i], &nexts[i]]).collect();
-            let results = self.graph.close_loop(Some(&count), &pass, &links);
+            let results = self.graph.close_loop(Some(&span.count), &pass, &links);
+            let results = results.iter().map(|result| self.graph.add(result, &span.flaw)).collect();
             self.set_all(&carried, results);
             return Ok(());
         }
+        Err(place.error("the variables of this loop keep growing"))
     }
 
     /// Gives the values at the end of a pass the lengths that they had at its start.
@@ -235,4 +153,15 @@ impl Lowering<'_> {
             self.state.0[variable].as_mut().expect("carried variables are set").value = value;
         }
     }
+}
+
+/// The tables of which a loop's body sets the row that its counter names, on every pass.
+fn set_at(counter: usize, body: &[Statement]) -> impl Iterator<Item = usize> {
+    let stays = !Statement::targets(body).contains(&counter);
+    body.iter().filter(move |_| stays).filter_map(move |statement| match statement {
+        Statement::Assign { variable, index: Some(index), .. } if index.kind == Kind::Variable(counter) => {
+            Some(*variable)
+        }
+        _ => None,
+    })
 }

@@ -1,25 +1,29 @@
-//! The one evaluator of terms. What is known folds to exact numbers; the rest becomes nodes of a graph.
+//! Turns terms into a graph. What is known folds to exact numbers; the rest becomes nodes of a graph.
 
+mod branch;
 mod calls;
 mod inequality;
+mod lookahead;
 mod method;
 mod oracle;
 mod recursion;
+mod reduction;
+mod state;
+mod table;
 
 use std::collections::HashMap;
 
 use rug::Rational;
 
-pub(crate) use calls::MAX_STEP_OUTCOMES;
 pub(crate) use inequality::Sides;
-pub(crate) use method::State;
 pub(crate) use oracle::Objective;
+pub(crate) use state::State;
 
 use super::{Graph, Value};
 use crate::error::Result;
 use crate::exact::{Binary, Real, Unary};
-use crate::formula::Kind;
-use crate::formula::{Builtin, Operator, Program, Term};
+use crate::formula::{Kind, Operator, Program, Term};
+use lookahead::Argument;
 
 /// Limits the terms visited, since definitions that call each other twice can double them at every level.
 const MAX_TERMS: usize = 4_000_000;
@@ -45,11 +49,17 @@ pub(crate) struct Lowering<'a> {
     /// Whether every `for` of known length is written out, as differentiation and the free-form search need.
     pub unrolls: bool,
     pub state: State,
-    /// The state one step on, once `next` has asked for it.
-    following: Option<State>,
-    /// The values of the arguments and counters in scope.
-    pub bound: Vec<Value>,
-    constants: HashMap<usize, Value>,
+    /// The states after it that the line speaks of, and the number of `next`s around the term at hand.
+    ahead: Vec<State>,
+    now: usize,
+    /// The arguments and counters in scope.
+    bound: Vec<Argument>,
+    /// Whether the draws will be used again, which rules out making them in a loop.
+    shares_draws: bool,
+    /// The most outcomes that an `E` so far goes through, with those of the `E`s inside it.
+    nested_outcomes: f64,
+    /// For each definition that depends on its arguments alone: the last of those, and its value at them.
+    last_calls: HashMap<usize, (Vec<Value>, Value)>,
     recursion: recursion::Memory,
     visited: usize,
 }
@@ -72,9 +82,12 @@ impl<'a> Lowering<'a> {
             needs_sampling: false,
             unrolls: false,
             state: State::before_init(program, objective.map(Objective::start)),
-            following: None,
+            ahead: Vec::new(),
+            now: 0,
+            shares_draws: false,
+            nested_outcomes: 1.0,
             bound: Vec::new(),
-            constants: HashMap::new(),
+            last_calls: HashMap::new(),
             recursion: recursion::Memory::default(),
             visited: 0,
         }
@@ -83,6 +96,11 @@ impl<'a> Lowering<'a> {
     /// A lowering of the same values, before any step, that leaves out rounding to whole numbers.
     pub fn unrounded(&mut self) -> Lowering<'_> {
         Lowering { unrounded: true, ..Lowering::new(self.graph, self.program, self.symbols.clone(), self.objective) }
+    }
+
+    /// Sets the arguments of the formulas to come.
+    pub fn bind(&mut self, values: impl IntoIterator<Item = Value>) {
+        self.bound = values.into_iter().map(Argument::Value).collect();
     }
 
     /// Evaluates a term that is one number and does not depend on a run.
@@ -114,23 +132,17 @@ impl<'a> Lowering<'a> {
             Kind::Number(value) => Ok(value.into()),
             Kind::Symbol(index) => self.symbol(*index, term),
             Kind::Variable(index) => self.variable(*index, term).map(|held| held.value),
-            Kind::Bound(index) => Ok(self.bound[*index].clone()),
+            Kind::Bound(index) => self.argument(*index),
             Kind::Define(index) => self.call(*index, term),
             Kind::Builtin(builtin) => self.builtin(*builtin, term),
             Kind::Negate => self.term(&term.args[0]).map(|operand| self.graph.unary(Unary::Neg, &operand)),
             Kind::Infix(operator) => self.infix(*operator, term),
             Kind::Index => {
-                let table = self.rows(&term.args[0])?;
+                let (table, _) = self.rows(&term.args[0])?;
                 let index = self.index(&term.args[1], table.height())?;
                 Ok(self.graph.get(&table.value, &index, table.width))
             }
-            Kind::Vector => {
-                let zeros = self.graph.zeros(term.args.len());
-                self.terms(term)?
-                    .iter()
-                    .zip(1..)
-                    .try_fold(zeros, |vector, (entry, place)| Ok(self.graph.put(&vector, &Value::whole(place), entry)))
-            }
+            Kind::Vector => self.terms(term).map(|entries| self.graph.list(&entries)),
             Kind::Reduce(builtin) => self.reduction(*builtin, term),
         }
     }
@@ -157,10 +169,14 @@ impl<'a> Lowering<'a> {
     /// Evaluates an index, and checks it now if it is known. At run time a bad index gives an undefined value.
     fn index(&mut self, term: &Term, most: usize) -> Result<Value> {
         let index = self.term(term)?;
+        Self::check_index(&index, term, most).map(|()| index)
+    }
+
+    fn check_index(index: &Value, term: &Term, most: usize) -> Result<()> {
         let outside = |index: &Rational| !index.is_integer() || *index < 1 || *index > most;
         match index.number().and_then(Real::exact).filter(|index| outside(index)) {
             Some(bad) => Err(term.error(format!("this index is {bad}, but must be a whole number from 1 to {most}"))),
-            None => Ok(index),
+            None => Ok(()),
         }
     }
 
@@ -170,12 +186,14 @@ impl<'a> Lowering<'a> {
             let name = &self.program.symbols[index];
             let default = self.program.defaults[index].as_ref();
             let default = default.ok_or_else(|| asker.error(format!("`{name}` has no value")))?;
-            self.symbols[index] = Some(self.with_arguments(Vec::new(), default)?);
+            let value = self.with_arguments(Vec::new(), default)?;
+            let len = self.dimension.filter(|_| value.len() == 1 && self.program.vector_symbols.contains(&index));
+            self.symbols[index] = Some(self.graph.spread(&value, len.unwrap_or(value.len())));
         }
         Ok(self.symbols[index].clone().expect("it was just set"))
     }
 
-    fn with_arguments(&mut self, arguments: Vec<Value>, body: &Term) -> Result<Value> {
+    fn with_arguments(&mut self, arguments: Vec<Argument>, body: &Term) -> Result<Value> {
         let outer = std::mem::replace(&mut self.bound, arguments);
         let value = self.term(body);
         self.bound = outer;
@@ -184,16 +202,23 @@ impl<'a> Lowering<'a> {
 
     fn call(&mut self, index: usize, term: &Term) -> Result<Value> {
         let define = &self.program.defines[index];
-        if let Some(known) = self.constants.get(&index) {
-            return Ok(known.clone());
-        }
-        let arguments = self.terms(term)?;
         if define.recursive {
+            let arguments = self.terms(term)?;
             return self.recursive_call(index, &arguments, term);
         }
-        let value = self.with_arguments(arguments, &define.body)?;
-        if define.arguments.is_empty() && define.uses.is_constant() && value.known().is_some() {
-            self.constants.insert(index, value.clone());
+        if define.uses.looks_ahead() {
+            let arguments = term.args.iter().map(|arg| self.formula_argument(arg)).collect::<Result<_>>()?;
+            return self.with_arguments(arguments, &define.body);
+        }
+        let arguments = self.terms(term)?;
+        if let Some((_, value)) = self.last_calls.get(&index).filter(|(earlier, _)| *earlier == arguments) {
+            return Ok(value.clone());
+        }
+        let value = self.with_arguments(arguments.iter().cloned().map(Argument::Value).collect(), &define.body)?;
+        // A node is of no use once the loop that it was made in is closed, or is built again.
+        let lasts = self.unrolls || arguments.iter().chain([&value]).all(|own| own.known().is_some());
+        if define.uses.is_constant() && lasts {
+            self.last_calls.insert(index, (arguments, value.clone()));
         }
         Ok(value)
     }
@@ -215,95 +240,5 @@ impl<'a> Lowering<'a> {
         };
         let operands = self.aligned(term)?;
         Ok(self.graph.binary(binary, &operands[usize::from(swapped)], &operands[usize::from(!swapped)]))
-    }
-
-    /// Branches on the first argument of `term`. A missing branch is the truth value that leads to it, and a branch
-    /// that is surely not taken is not evaluated.
-    fn choice(&mut self, term: &Term, yes: Option<&Term>, no: Option<&Term>) -> Result<Value> {
-        let condition = self.term(&term.args[0])?;
-        let mut branch = |truth: bool| {
-            if truth { yes } else { no }.map_or(Ok(Value::whole(u8::from(truth))), |branch| self.term(branch))
-        };
-        if let Some(truth) = condition.number().and_then(Real::truth) {
-            return branch(truth);
-        }
-        let parts = [condition, branch(true)?, branch(false)?];
-        Self::check_lengths(&parts, term)?;
-        Ok(self.graph.select(&parts[0], &parts[1], &parts[2]))
-    }
-
-    /// The first value of a counter and the number of its values, which must be the same in every run.
-    fn span(&mut self, first: &Term, last: &Term) -> Result<(Value, Value)> {
-        let ends = [self.term(first)?, self.term(last)?];
-        for (value, term) in ends.iter().zip([first, last]) {
-            if !self.graph.is_uniform(value) {
-                return Err(term.error("the ends of a range may depend on `k` and on counters, but not on the run"));
-            }
-            if value.number().is_some_and(|number| number.integer().is_none_or(|whole| whole.significant_bits() > 40)) {
-                return Err(term.error("the end of a range must be a whole number below 1e12"));
-            }
-        }
-        let before = self.graph.sub(&ends[0], &Value::whole(1));
-        let count = self.graph.sub(&ends[1], &before);
-        Ok((before, self.graph.binary(Binary::Max, &count, &Value::whole(0))))
-    }
-
-    fn reduction(&mut self, builtin: Builtin, term: &Term) -> Result<Value> {
-        /// Short reductions are written out, so that their terms can fold and be shared.
-        const SHORT: usize = 4;
-        let (before, count) = self.span(&term.args[1], &term.args[2])?;
-        let (binary, empty) = match builtin {
-            Builtin::Extreme(Binary::Min) => (Binary::Min, f64::INFINITY),
-            Builtin::Extreme(binary) => (binary, f64::NEG_INFINITY),
-            _ => (Binary::Add, 0.0),
-        };
-        let entry = |this: &mut Self, pass: &Value| {
-            let counter = this.graph.add(&before, pass);
-            let arguments = this.bound.iter().cloned().chain([counter]).collect();
-            this.with_arguments(arguments, &term.args[0])
-        };
-        let foldable =
-            self.unrolls || (self.program.uses(term).is_constant() && self.bound.iter().all(|v| v.known().is_some()));
-        let mut total = Value::from(Real::from_f64(empty));
-        match count.number().and_then(|count| count.integer()?.to_usize()).filter(|&count| foldable || count <= SHORT) {
-            Some(count) if count > MAX_TERMS => return Err(term.error(TOO_LARGE)),
-            Some(count) => {
-                let at_first = self.terms_left();
-                for pass in 1..=count {
-                    let next = entry(self, &Value::whole(pass))?;
-                    // A fair sample of the passes tells if the rest would hit the limit.
-                    let spent = at_first.saturating_sub(self.terms_left());
-                    if spent > MAX_TERMS / 16 && pass > 2 && spent / pass * (count - pass) > self.terms_left() {
-                        return Err(term.error(TOO_LARGE));
-                    }
-                    total = if pass == 1 { next } else { self.graph.binary(binary, &total, &next) };
-                }
-            }
-            None if self.unrolls => return Err(term.error("the ends of this range must be fixed numbers")),
-            None => {
-                let most = self.graph.greatest(&count);
-                let (counter, _) = self.graph.open_loop(most, &[]);
-                // A step taken inside the loop cannot be shared with what follows it.
-                let following = self.following.clone();
-                let next = entry(self, &counter)?;
-                self.following = following;
-                total = self.accumulate(binary, &total, &next, Some(&count), &counter);
-            }
-        }
-        Ok(if builtin == Builtin::Mean { self.graph.div(&total, &count) } else { total })
-    }
-
-    /// Closes the innermost loop as one that combines `entry` over its passes.
-    fn accumulate(
-        &mut self,
-        binary: Binary,
-        empty: &Value,
-        entry: &Value,
-        count: Option<&Value>,
-        counter: &Value,
-    ) -> Value {
-        let (start, total) = (self.graph.spread(empty, entry.len()), self.graph.input(entry.len()));
-        let next = self.graph.binary(binary, &total, entry);
-        self.graph.close_loop(count, counter, &[[&total, &start, &next]]).remove(0)
     }
 }

@@ -1,12 +1,10 @@
 //! What formulas can ask of a problem.
 
 use crate::error::Result;
-use crate::exact::{Binary, Real};
+use crate::exact::Binary;
 use crate::formula::{Builtin, Term};
 use crate::graph::{Graph, Lowering, Value};
-
-/// Steps of the power method behind `curvature` and `least_curvature`.
-const POWER_STEPS: usize = 16;
+use crate::kernel::{Oracle, POWER_STEPS, first_direction};
 
 /// A function to minimize, as expressions. With a `component`, counted from 1, they speak of that one alone.
 pub(crate) trait Objective: Sync {
@@ -19,6 +17,11 @@ pub(crate) trait Objective: Sync {
     fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
     /// A stochastic gradient, drawn afresh.
     fn sample(&self, graph: &mut Graph, point: &Value) -> Value;
+
+    /// The same function in exact numbers, if the kernel can run it.
+    fn oracle(&self) -> Option<&dyn Oracle> {
+        None
+    }
 
     /// A proved Lipschitz constant of the gradient.
     fn smoothness(&self) -> Option<f64> {
@@ -47,7 +50,7 @@ impl Lowering<'_> {
         let component = rest.first().map(|index| self.index(index, objective.components())).transpose()?;
         let (graph, point, component) = (&mut *self.graph, &vectors[0], component.as_ref());
         let hessian = |graph: &mut Graph, direction: &Value| {
-            graph.gradient(point, |graph, point| {
+            graph.second_derivative(point, |graph, point| {
                 let gradient = objective.gradient(graph, point, component);
                 graph.dot(&gradient, direction)
             })
@@ -74,9 +77,7 @@ type LinearMap<'a> = &'a dyn Fn(&mut Graph, &Value) -> Value;
 
 /// A unit vector on which a symmetric map is nearly greatest. A step that gives zero is not taken.
 fn dominant(graph: &mut Graph, dimension: usize, map: LinearMap<'_>) -> Value {
-    // No problem that people write has this vector as an eigenvector, or is orthogonal to it.
-    let start: Value = (0..dimension).map(|j| Real::from_f64(1.0 + (j as f64 * 0.618_033_988_75).fract())).collect();
-    let start = graph.normalize(&start);
+    let start = graph.normalize(&first_direction(dimension).into_iter().collect());
     if dimension == 1 {
         return start;
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rug::Rational;
 
+use super::lookahead::Argument;
 use crate::error::Result;
 use crate::exact::Real;
 use crate::formula::Term;
@@ -25,6 +26,17 @@ pub(super) struct Memory {
     open: Option<(usize, Option<Call>)>,
     /// The values that are known or begun.
     pub reach: usize,
+}
+
+impl Memory {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Forgets an evaluation that ended in an error.
+    pub fn close(&mut self) {
+        self.open = None;
+    }
 }
 
 impl Lowering<'_> {
@@ -77,7 +89,8 @@ impl Lowering<'_> {
                 return Err(term.error(format!("this recursion needs more than {MAX_VALUES} values")));
             }
             self.recursion.open = Some((current.0, None));
-            let value = self.with_arguments(current.1.iter().map(Value::from).collect(), body)?;
+            let value =
+                self.with_arguments(current.1.iter().map(|count| Argument::Value(count.into())).collect(), body)?;
             let left_counts = |next: &Call| next.1.iter().zip(&current.1).any(|(new, old)| new != old && *new < -1);
             match self.recursion.open.take().and_then(|(_, lacking)| lacking) {
                 Some(next) if !left_counts(&next) && waiting.insert(next.clone()) => pending.push(next),

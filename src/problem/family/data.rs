@@ -2,6 +2,7 @@
 //!
 //! The problem is defined by the doubles that the file's numbers round to, after any standardizing.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rug::Rational;
@@ -12,7 +13,9 @@ use super::spectrum::{MAX_SIZE, SparseRow, gram, greatest_eigenvalue, least_eige
 use super::{Examples, Family};
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, Unary, parse_count};
-use crate::graph::{Function, Graph, Matrix, Value};
+use crate::formula::Function;
+use crate::graph::{Matrix, Value};
+use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, Level, PRECISION};
 use crate::spec::ProblemSpec;
 use crate::theorem::Property;
@@ -21,6 +24,8 @@ use crate::theorem::Property;
 const TILE: usize = 48;
 /// Constants from doubles are rounded to this many digits, which hides the last bits of the eigensolver.
 const DIGITS: u32 = 12;
+/// The square of a number below this is near to underflow, so its rounding error is no share of it.
+pub(super) const TINY: f64 = 1e-140;
 
 pub(super) struct Data {
     pub(super) loss: &'static Loss,
@@ -28,12 +33,12 @@ pub(super) struct Data {
     pub(super) labels: Vec<f64>,
     /// The rows again, a few at a time, with their labels.
     pub(super) tiles: Vec<(Arc<Matrix>, Value)>,
-    value: Function,
-    slope: Function,
+    pub(super) value: Function,
+    pub(super) slope: Function,
     width: usize,
-    batch: usize,
+    pub(super) batch: usize,
     /// The rows, the labels, and 1 for each row, all padded with zeros to whole batches.
-    padded: [Arc<Matrix>; 3],
+    pub(super) padded: [Arc<Matrix>; 3],
     notes: Vec<String>,
     greatest: OnceLock<Option<f64>>,
     solution: OnceLock<Option<Solution>>,
@@ -65,45 +70,60 @@ impl Data {
     }
 
     /// The weight of a row in its component, which makes the components average to the mean over the rows.
-    fn row_weight(&self) -> Rational {
+    pub(super) fn row_weight(&self) -> Rational {
         Rational::from((self.components(), self.rows.len()))
     }
 
-    /// The function or its gradient: the sum over the rows of `term` at the row's score, times the row if `by_row`.
-    fn total(
-        &self,
-        graph: &mut Graph,
-        point: &Value,
-        component: Option<&Value>,
-        term: &Function,
-        by_row: bool,
-    ) -> Value {
-        let mut total = Value::whole(0);
-        let Some(component) = component.filter(|_| self.components() > 1) else {
-            for (tile, labels) in &self.tiles {
-                let scores = graph.product(tile, point);
-                let terms = term.apply(graph, &[&scores, labels]);
-                let part = if by_row { graph.transposed_product(tile, &terms) } else { graph.sum(&terms) };
-                total = graph.add(&total, &part);
-            }
-            return graph.div(&total, &Value::whole(self.rows.len()));
+    /// The rows of a component, or all of them, and the weight of each.
+    fn part(&self, component: Option<usize>) -> (Range<usize>, Real) {
+        let Some(component) = component else {
+            return (0..self.rows.len(), Rational::from((1, self.rows.len())).into());
         };
-        let last = graph.mul(component, &Value::whole(self.batch));
-        for back in (0..self.batch).rev() {
-            let index = graph.sub(&last, &Value::whole(back));
-            let [row, label, present] = self.padded.each_ref().map(|table| graph.row(table, &index));
-            let score = graph.dot(&row, point);
-            let term = term.apply(graph, &[&score, &label]);
-            let part = graph.mul(&term, if by_row { &row } else { &present });
-            total = graph.add(&total, &part);
+        (component * self.batch..self.rows.len().min((component + 1) * self.batch), self.row_weight().into())
+    }
+
+    /// The products of some rows with a vector.
+    pub(super) fn scores(&self, rows: Range<usize>, vector: &[Real], precision: Precision) -> Vec<Real> {
+        let score = |row: &SparseRow| {
+            Real::combination(row.iter().map(|&(column, entry)| (entry, &vector[column as usize])), precision)
+        };
+        self.rows[rows].iter().map(score).collect()
+    }
+
+    fn labels_of(&self, rows: Range<usize>) -> Vec<Real> {
+        self.labels[rows].iter().map(|&label| Real::from_f64(label)).collect()
+    }
+
+    /// The loss or its slope at each of some rows. At zero, where most runs start, one score stands for all.
+    fn losses(&self, term: &Function, rows: Range<usize>, point: &[Real], precision: Precision) -> Vec<Real> {
+        let is_zero = point.iter().all(|entry| entry.is(0));
+        let scores = if is_zero { vec![Real::whole(0)] } else { self.scores(rows.clone(), point, precision) };
+        let mut terms = term.at(&[&scores, &self.labels_of(rows.clone())], precision);
+        terms.resize(rows.len(), terms[0].clone());
+        terms
+    }
+
+    /// The weighted sum of a component's rows, each times its factor.
+    fn combined(&self, component: Option<usize>, factors: &[Real], precision: Precision) -> Vec<Real> {
+        let ((rows, weight), mut columns) = (self.part(component), vec![Vec::new(); self.width]);
+        for (row, factor) in self.rows[rows].iter().zip(factors) {
+            row.iter().for_each(|&(column, entry)| columns[column as usize].push((entry, factor)));
         }
-        graph.mul(&self.row_weight().into(), &total)
+        let total = |column: Vec<_>| Real::combination(column.into_iter(), precision).times(&weight, precision);
+        columns.into_iter().map(total).collect()
+    }
+
+    /// More than underflow can have taken from a sum of squares of the entries, or from its root.
+    fn underflow(&self) -> f64 {
+        let is_tiny = |&(_, entry): &(u32, f64)| entry != 0.0 && entry.abs() < TINY;
+        let largest_label = self.labels.iter().fold(1.0, |most: f64, label| most.max(label.abs()));
+        if self.rows.iter().flatten().any(is_tiny) { TINY * largest_label } else { 0.0 }
     }
 
     /// A number above one that was summed in doubles from nonnegative terms, times `factor`.
     fn above(&self, sum: Option<f64>, factor: &Real) -> Option<Real> {
         let slack = 1.0 + (self.rows.len() + self.width + 8) as f64 * f64::EPSILON;
-        let product = Real::from_f64(sum? * slack).times(factor, PRECISION);
+        let product = Real::from_f64(sum? * slack + self.underflow()).times(factor, PRECISION);
         Decimal::of(&product, DIGITS, Side::Up)?.to_rational().map(Real::from)
     }
 
@@ -151,7 +171,7 @@ impl Data {
             (self.width <= MAX_SIZE).then(|| least_eigenvalue(&gram(&self.rows, self.width, |_| 1.0), self.rows.len()));
         let modulus = least
             .flatten()
-            .filter(|least| *least > 0.0)
+            .filter(|least| *least > TINY * TINY)
             .map(|least| Real::from_f64(least).over(&Real::whole(self.rows.len()), PRECISION));
         modulus
             .and_then(|modulus| Decimal::of(&modulus, DIGITS, Side::Down)?.to_rational())
@@ -172,19 +192,31 @@ impl Family for Data {
         self.rows.len().div_ceil(self.batch)
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        self.total(graph, point, component, &self.value, false)
+    fn value(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Real {
+        let (rows, weight) = self.part(component);
+        Real::sum(&self.losses(&self.value, rows, point, precision), precision).times(&weight, precision)
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        self.total(graph, point, component, &self.slope, true)
+    fn gradient(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Gradient {
+        let slopes = self.losses(&self.slope, self.part(component).0, point, precision);
+        self.combined(component, &slopes, precision).into()
+    }
+
+    fn hessian(&self, point: &[Real], direction: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
+        let (rows, _) = self.part(component);
+        let [scores, changes] = [point, direction].map(|vector| self.scores(rows.clone(), vector, precision));
+        self.combined(component, &self.slope.rates(&[&scores, &self.labels_of(rows)], &changes, precision), precision)
+    }
+
+    fn cost(&self, component: Option<usize>) -> usize {
+        self.width + self.rows[self.part(component).0].iter().map(|row| 2 * row.len() + 12).sum::<usize>()
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
         self.solution().map(|solution| solution.minimum.clone())
     }
 
-    fn minimizer(&self, _: &[Rational], _: Precision) -> Option<Vec<Real>> {
+    fn minimizer(&self, _: &[Rational]) -> Option<Vec<Real>> {
         self.solution().map(|solution| solution.minimizer.clone())
     }
 

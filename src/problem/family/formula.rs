@@ -5,14 +5,16 @@ use rug::Rational;
 use super::{Declared, Family, reals};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::graph::{Function, Graph, Value};
+use crate::formula::Function;
+use crate::graph::Graph;
+use crate::kernel::Gradient;
 use crate::problem::fact::Fact;
 use crate::problem::read;
 use crate::spec::ProblemSpec;
 use crate::theorem::{ASSUMPTIONS, Property};
 
 pub(super) struct Formula {
-    function: Function,
+    pub(super) function: Function,
     dimension: usize,
     minimum: Option<Rational>,
     minimizer: Option<Vec<Rational>>,
@@ -21,7 +23,10 @@ pub(super) struct Formula {
 impl Formula {
     pub fn new(spec: &ProblemSpec) -> Result<(Self, Declared)> {
         let dimension = read::dimension(spec)?;
-        let function = Function::of_point(read::required(&spec.f, "f", spec)?, dimension)?;
+        let function = Function::of_point(read::required(&spec.f, "f", spec)?)?;
+        let mut graph = Graph::new(Precision::BASE);
+        let point = graph.input(dimension);
+        function.try_apply(&mut graph, &[&point])?;
         let (mut family, mut declared) = (Self { function, dimension, minimum: None, minimizer: None }, Vec::new());
         let constants = || ASSUMPTIONS.iter().flat_map(|assumption| assumption.constants);
         for (name, numbers) in spec.constants.iter().flat_map(|constants| &constants.0) {
@@ -51,22 +56,28 @@ impl Family for Formula {
         self.dimension
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        self.function.apply(graph, &[point])
+    fn value(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Real {
+        self.function.at(&[point], precision).remove(0)
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        graph.gradient(point, |graph, point| self.value(graph, point, None))
+    fn gradient(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Gradient {
+        self.function.gradient(point, precision)
+    }
+
+    fn hessian(&self, point: &[Real], direction: &[Real], _: Option<usize>, precision: Precision) -> Vec<Real> {
+        self.function.hessian(point, direction, precision)
+    }
+
+    fn cost(&self, _: Option<usize>) -> usize {
+        40 * self.dimension
     }
 
     fn minimum(&self, precision: Precision) -> Option<Real> {
-        let at_minimizer = |point: &Vec<Rational>| {
-            self.value(&mut Graph::new(precision), &point.iter().collect(), None).number().cloned()
-        };
-        self.minimum.as_ref().map(Real::from).or_else(|| self.minimizer.as_ref().and_then(at_minimizer))
+        let at_minimizer = |point: &Vec<Rational>| self.value(&reals(point), None, precision);
+        self.minimum.as_ref().map(Real::from).or_else(|| self.minimizer.as_ref().map(at_minimizer))
     }
 
-    fn minimizer(&self, _: &[Rational], _: Precision) -> Option<Vec<Real>> {
+    fn minimizer(&self, _: &[Rational]) -> Option<Vec<Real>> {
         self.minimizer.as_deref().map(reals)
     }
 

@@ -12,10 +12,12 @@ use std::sync::Arc;
 
 use rug::Rational;
 
-use super::{Family, matrix_of, reals};
+use super::highest::Highest;
+use super::{Family, entrywise, matrix_of, reals};
 use crate::error::Result;
 use crate::exact::{Binary, Precision, Real, read_number};
-use crate::graph::{Function, Graph, Matrix, Op, Value};
+use crate::graph::Matrix;
+use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, PRECISION};
 use crate::problem::linear::{difference, dot};
 use crate::problem::read;
@@ -25,16 +27,17 @@ use crate::theorem::Property;
 const MAX_POINTS: usize = 500;
 
 pub(super) struct Interpolated {
-    least: Rational,
+    pub(super) least: Rational,
     /// None for a convex function that may have kinks.
-    most: Option<Rational>,
+    pub(super) most: Option<Rational>,
     /// Each model less its quadratic term is affine, with these slopes and offsets.
     slopes: Vec<Vec<Rational>>,
-    offsets: Vec<Rational>,
-    table: Arc<Matrix>,
+    pub(super) offsets: Vec<Rational>,
+    pub(super) table: Arc<Matrix>,
     /// For each model, the margin by which it must top each other one.
-    margins: Arc<Matrix>,
-    floor: Option<Rational>,
+    margins: Vec<Vec<Rational>>,
+    pub(super) margin_table: Arc<Matrix>,
+    pub(super) floor: Option<Rational>,
     /// The first point at which the gradient is zero and the function least.
     minimizer: Option<Vec<Rational>>,
 }
@@ -70,19 +73,18 @@ impl Interpolated {
             Some(most) if a != b => dot(&difference(a, b), &difference(a, b)) / (most.clone() - &least) / 2u8,
             _ => Rational::from(-1),
         };
-        let margins: Vec<Rational> = slopes.iter().flat_map(|a| slopes.iter().map(|b| margin(a, b))).collect();
-        let (table, margins) = (matrix_of(dimension, slopes.iter().flatten()), matrix_of(count, &margins));
+        let margins: Vec<Vec<Rational>> =
+            slopes.iter().map(|a| slopes.iter().map(|b| margin(a, b)).collect()).collect();
+        let table = matrix_of(dimension, slopes.iter().flatten());
+        let margin_table = matrix_of(count, margins.iter().flatten());
         let floor = spec.fstar.as_ref().map(read_number).transpose()?.filter(|_| least < 0);
-        let mut family = Self { least, most, slopes, offsets, table, margins, floor, minimizer: None };
+        let mut family = Self { least, most, slopes, offsets, table, margins, margin_table, floor, minimizer: None };
 
         let is_minimizer = |j: &usize| {
-            let (graph, point) = (&mut Graph::new(Precision::bits(2048)), points[*j].iter().collect());
-            let is_flat = family
-                .gradient(graph, &point, None)
-                .known()
-                .is_some_and(|gradient| gradient.iter().all(|entry| entry.is(0)));
+            let (value, gradient) = family.model(&reals(&points[*j]), Precision::bits(2048));
+            let is_flat = gradient.iter().all(|entry| entry.is(0));
             let is_lowest = family.least >= 0 || family.floor.as_ref() == Some(&values[*j]);
-            is_flat && is_lowest && family.value(graph, &point, None) == (&values[*j]).into()
+            is_flat && is_lowest && value == (&values[*j]).into()
         };
         if let Some(j) = (0..count).filter(|&j| gradients[j].iter().all(Rational::is_zero)).find(is_minimizer) {
             (family.floor, family.minimizer) = (Some(values[j].clone()), Some(points[j].clone()));
@@ -91,27 +93,19 @@ impl Interpolated {
     }
 
     /// The value and the gradient, which are undefined outside the regions.
-    fn model(&self, graph: &mut Graph, point: &Value) -> [Value; 2] {
-        let linear = graph.product(&self.table, point);
-        let models = graph.add(&linear, &self.offsets.iter().collect());
-        let (top, active) = (graph.reduce(Binary::Max, &models), graph.apply(Op::ArgMax, &[&models], 1));
-        let (slope, margins, least) =
-            (graph.row(&self.table, &active), graph.row(&self.margins, &active), Value::from(&self.least));
-        let mut formula = |names: &[&str], text, values: &[&Value]| Function::builtin(names, text).apply(graph, values);
-        let value = formula(&["top", "lo", "u"], "top + lo/2*norm(u)^2", &[&top, &least, point]);
-        let gradient = formula(&["slope", "lo", "u"], "slope + lo*u", &[&slope, &least, point]);
-        let mut room =
-            formula(&["top", "models", "margins"], "min(top - models - margins)", &[&top, &models, &margins]);
+    fn model(&self, point: &[Real], precision: Precision) -> (Real, Vec<Real>) {
+        let (top, least) = (Highest::of(&self.slopes, &self.offsets, point, precision), Real::from(&self.least));
+        let half_square = |vector: &[Real]| Real::squared_norm(vector, precision).over(&Real::whole(2), precision);
+        let value = top.value.plus(&least.times(&half_square(point), precision), precision);
+        let bends: Vec<Real> = point.iter().map(|entry| least.times(entry, precision)).collect();
+        let gradient = entrywise(Binary::Add, &top.row(&self.slopes, precision), &bends, precision);
+        let mut rivals = entrywise(Binary::Add, &top.values, &top.row(&self.margins, precision), precision).into_iter();
+        let mut is_inside = rivals.all(|rival| rival.surely_at_most(&top.value));
         if let (Some(floor), Some(most)) = (self.floor.as_ref().filter(|_| self.least < 0), &self.most) {
-            let text = "min(room, v - norm(g)^2/(2*L) - floor)";
-            room = formula(
-                &["room", "v", "g", "L", "floor"],
-                text,
-                &[&room, &value, &gradient, &most.into(), &floor.into()],
-            );
+            let fall = half_square(&gradient).over(&most.into(), precision);
+            is_inside &= Real::from(floor).surely_at_most(&value.minus(&fall, precision));
         }
-        let inside = graph.binary(Binary::AtMost, &Value::whole(0), &room);
-        [value, gradient].map(|result| graph.select(&inside, &result, &Real::Undefined.into()))
+        if is_inside { (value, gradient) } else { (Real::Undefined, vec![Real::Undefined; point.len()]) }
     }
 }
 
@@ -120,21 +114,28 @@ impl Family for Interpolated {
         self.slopes[0].len()
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let [value, _] = self.model(graph, point);
-        value
+    fn value(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Real {
+        self.model(point, precision).0
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let [_, gradient] = self.model(graph, point);
-        gradient
+    fn gradient(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Gradient {
+        self.model(point, precision).1.into()
+    }
+
+    /// Values and gradients leave the second derivative open.
+    fn hessian(&self, point: &[Real], _: &[Real], _: Option<usize>, _: Precision) -> Vec<Real> {
+        vec![Real::Undefined; point.len()]
+    }
+
+    fn cost(&self, _: Option<usize>) -> usize {
+        2 * (self.slopes.len() + 2) * (self.dimension() + 2)
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
         self.minimizer.as_ref().and(self.floor.as_ref()).map(Real::from)
     }
 
-    fn minimizer(&self, _: &[Rational], _: Precision) -> Option<Vec<Real>> {
+    fn minimizer(&self, _: &[Rational]) -> Option<Vec<Real>> {
         self.minimizer.as_deref().map(reals)
     }
 

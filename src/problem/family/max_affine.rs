@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use rug::Rational;
 
+use super::highest::Highest;
 use super::{Family, largest, matrix_of, reals};
 use crate::error::Result;
-use crate::exact::{Binary, Precision, Real};
-use crate::graph::{Graph, Matrix, Op, Value};
+use crate::exact::{Precision, Real};
+use crate::graph::Matrix;
+use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, PRECISION};
 use crate::problem::linear::{dot, hull_contains_zero};
 use crate::problem::read;
@@ -16,8 +18,8 @@ use crate::theorem::Property;
 
 pub(super) struct MaxAffine {
     slopes: Vec<Vec<Rational>>,
-    offsets: Vec<Rational>,
-    table: Arc<Matrix>,
+    pub(super) offsets: Vec<Rational>,
+    pub(super) table: Arc<Matrix>,
     minimizer: Vec<Rational>,
     minimum: Rational,
 }
@@ -44,11 +46,6 @@ impl MaxAffine {
         }
         Ok(Self { table: matrix_of(dimension, slopes.iter().flatten()), slopes, offsets, minimizer, minimum })
     }
-
-    fn pieces(&self, graph: &mut Graph, point: &Value) -> Value {
-        let linear = graph.product(&self.table, point);
-        graph.add(&linear, &self.offsets.iter().collect())
-    }
 }
 
 impl Family for MaxAffine {
@@ -56,22 +53,30 @@ impl Family for MaxAffine {
         self.minimizer.len()
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let pieces = self.pieces(graph, point);
-        graph.reduce(Binary::Max, &pieces)
+    fn value(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Real {
+        Highest::of(&self.slopes, &self.offsets, point, precision).value
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let pieces = self.pieces(graph, point);
-        let active = graph.apply(Op::ArgMax, &[&pieces], 1);
-        graph.row(&self.table, &active)
+    fn gradient(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Gradient {
+        Highest::of(&self.slopes, &self.offsets, point, precision).row(&self.slopes, precision).into()
+    }
+
+    fn hessian(&self, point: &[Real], _: &[Real], _: Option<usize>, precision: Precision) -> Vec<Real> {
+        let Highest { values, value, .. } = Highest::of(&self.slopes, &self.offsets, point, precision);
+        let active: Vec<_> = self.slopes.iter().zip(&values).filter(|(_, own)| !own.surely_below(&value)).collect();
+        let is_flat = !value.is_undefined() && active.iter().all(|(slope, _)| *slope == active[0].0);
+        vec![if is_flat { Real::whole(0) } else { Real::Undefined }; point.len()]
+    }
+
+    fn cost(&self, _: Option<usize>) -> usize {
+        2 * self.slopes.len() * self.dimension()
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
         Some((&self.minimum).into())
     }
 
-    fn minimizer(&self, _: &[Rational], _: Precision) -> Option<Vec<Real>> {
+    fn minimizer(&self, _: &[Rational]) -> Option<Vec<Real>> {
         Some(reals(&self.minimizer))
     }
 

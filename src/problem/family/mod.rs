@@ -3,8 +3,10 @@
 mod data;
 mod examples;
 mod formula;
+mod highest;
 mod interpolated;
 mod loss;
+mod lowered;
 mod max_affine;
 mod newton;
 mod piecewise;
@@ -21,29 +23,41 @@ pub(crate) use examples::Examples;
 pub(crate) use loss::{LOSSES, Loss};
 pub(crate) use shape::SHAPES;
 
+use lowered::Lowered;
+
 use super::fact::Fact;
 use crate::error::Result;
-use crate::exact::{Precision, Real};
-use crate::graph::{Graph, Matrix, Value};
+use crate::exact::{Binary, Precision, Real};
+use crate::graph::Matrix;
+use crate::kernel::Gradient;
 use crate::spec::{ProblemSpec, Text};
 use crate::theorem::Property;
 
-pub(super) trait Family: Send + Sync {
+/// A function in exact numbers, with what is proved about it. A `component` counts from 0.
+pub(super) trait Family: Lowered + Send + Sync {
     fn dimension(&self) -> usize;
 
     fn components(&self) -> usize {
         1
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
+    fn value(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Real;
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
+    fn gradient(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Gradient;
+
+    /// The Hessian times `direction`. It is undefined where the second derivative is not certain.
+    fn hessian(&self, point: &[Real], direction: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real>;
+
+    /// Roughly the operations that a gradient takes.
+    fn cost(&self, _component: Option<usize>) -> usize {
+        8 * self.dimension()
+    }
 
     /// An enclosure of the infimum.
     fn minimum(&self, precision: Precision) -> Option<Real>;
 
     /// An enclosure of a minimizer, the nearest to `start` where the family can tell.
-    fn minimizer(&self, start: &[Rational], precision: Precision) -> Option<Vec<Real>>;
+    fn minimizer(&self, start: &[Rational]) -> Option<Vec<Real>>;
 
     /// A lower bound on the function.
     fn floor(&self, precision: Precision) -> Option<Real> {
@@ -113,6 +127,15 @@ fn largest<'a>(values: impl IntoIterator<Item = &'a Rational>) -> Rational {
     values.into_iter().map(|value| value.clone().abs()).max().unwrap_or_default()
 }
 
-fn reals(values: &[Rational]) -> Vec<Real> {
+pub(super) fn reals(values: &[Rational]) -> Vec<Real> {
     values.iter().map(Real::from).collect()
+}
+
+pub(super) fn entrywise(operation: Binary, a: &[Real], b: &[Real], precision: Precision) -> Vec<Real> {
+    a.iter().zip(b).map(|(a, b)| operation.apply(a, b, precision)).collect()
+}
+
+fn linear_form(factors: &[Rational], vector: &[Real], precision: Precision) -> Real {
+    let terms = factors.iter().zip(vector).filter(|(factor, entry)| !factor.is_zero() || entry.is_undefined());
+    terms.fold(Real::whole(0), |total, (factor, entry)| total.plus(&entry.times(&factor.into(), precision), precision))
 }

@@ -8,10 +8,10 @@
 use nalgebra::DVector;
 
 use super::Family;
-use super::data::Data;
+use super::data::{Data, TINY};
 use super::spectrum::{MAX_SIZE, gram, least_eigenvalue, squared_norm};
 use crate::exact::{Precision, Real};
-use crate::graph::{Function, Graph, Value};
+use crate::formula::Function;
 
 const MAX_STEPS: usize = 100;
 
@@ -51,28 +51,23 @@ impl Data {
     pub(super) fn solve(&self) -> Option<Solution> {
         let point = (self.dimension() <= MAX_SIZE).then(|| self.newton_point())??;
         let precision = Precision::BASE;
-        let (mut graph, point): (_, Value) =
-            (Graph::new(precision), point.iter().map(|&entry| Real::from_f64(entry)).collect());
+        let point: Vec<Real> = point.iter().map(|&entry| Real::from_f64(entry)).collect();
         let second = Function::builtin(&["z"], self.loss.convex.as_ref()?.second);
-        let mut weights = Vec::new();
-        for (tile, _) in &self.tiles {
-            let scores = graph.product(tile, &point);
-            let seconds = second.apply(&mut graph, &[&scores]);
-            weights.extend(graph.spread(&seconds, tile.height()).known()?.iter().map(|weight| weight.f64_ends().0));
-        }
+        let seconds = second.at(&[&self.scores(0..self.rows.len(), &point, precision)], precision);
+        let weights: Vec<f64> =
+            seconds.iter().map(|weight| weight.f64_ends().0).cycle().take(self.rows.len()).collect();
         let hessian = gram(&self.rows, self.dimension(), |row| weights[row]);
-        let least = least_eigenvalue(&hessian, self.rows.len()).filter(|least| *least > 0.0)?;
+        let least = least_eigenvalue(&hessian, self.rows.len()).filter(|least| *least > TINY * TINY)?;
         let modulus = Real::from_f64(least).over(&Real::whole(self.rows.len()), precision);
-        let slope = Real::norm(self.gradient(&mut graph, &point, None).known()?, precision);
+        let slope = Real::norm(&self.gradient(&point, None, precision).entries, precision);
         let radius = slope.times(&Real::whole(2), precision).over(&modulus, precision).f64_ends().1;
         let widest = self.rows.iter().map(squared_norm).fold(0.0, f64::max).sqrt();
         if radius * widest > 0.2 || radius.is_nan() {
             return None;
         }
-        let minimizer =
-            point.known()?.iter().map(|entry| entry.plus(&Real::between(-radius, radius), precision)).collect();
+        let minimizer = point.iter().map(|entry| entry.plus(&Real::between(-radius, radius), precision)).collect();
         let fall = slope.times(&slope, precision).over(&modulus, precision).f64_ends().1;
-        let minimum = self.value(&mut graph, &point, None).number()?.minus(&Real::between(0.0, fall), precision);
+        let minimum = self.value(&point, None, precision).minus(&Real::between(0.0, fall), precision);
         Some(Solution { minimizer, minimum })
     }
 }

@@ -4,9 +4,9 @@ use rug::Rational;
 
 use super::{Family, largest};
 use crate::error::Result;
-use crate::exact::{Precision, Real};
-use crate::graph::{Graph, Value};
-use crate::problem::fact::Fact;
+use crate::exact::{Binary, Precision, Real, Unary};
+use crate::kernel::Gradient;
+use crate::problem::fact::{Fact, PRECISION};
 use crate::problem::read;
 use crate::spec::{Numbers, ProblemSpec};
 use crate::theorem::Property;
@@ -86,23 +86,40 @@ impl Piecewise {
         Self { knots, curvatures: [left].into_iter().chain(between).chain([right]).collect(), anchor, bounded }
     }
 
-    /// For each piece: how far `point` has gone into it from its end nearer to the anchor, and the slope at that end.
-    fn advances(&self, graph: &mut Graph, point: &Value) -> (Value, Value) {
-        let pieces = || 0..self.curvatures.len();
-        let near_end = |piece: usize| &self.knots[if piece <= self.anchor { piece } else { piece - 1 }];
-        let width = |piece: usize| match (piece.checked_sub(1), self.knots.get(piece)) {
-            (Some(before), Some(after)) => Real::from(Rational::from(&after.place - &self.knots[before].place)),
-            _ => Real::infinity(),
-        };
-        let precision = graph.precision;
-        let reach = |piece: usize, leftward: bool| match (piece <= self.anchor, leftward) {
-            (true, true) => Real::whole(0).minus(&width(piece), precision),
-            (false, false) => width(piece),
-            _ => Real::whole(0),
-        };
-        let away = graph.sub(point, &pieces().map(|piece| &near_end(piece).place).collect());
-        let [least, most] = [true, false].map(|leftward| pieces().map(|piece| reach(piece, leftward)).collect());
-        (graph.clamp(&away, &least, &most), pieces().map(|piece| &near_end(piece).slope).collect())
+    pub(super) fn pieces(&self, precision: Precision) -> impl Iterator<Item = Piece<'_>> {
+        self.curvatures.iter().enumerate().map(move |(piece, curvature)| {
+            let width = match (piece.checked_sub(1), self.knots.get(piece)) {
+                (Some(before), Some(after)) => Real::from(Rational::from(&after.place - &self.knots[before].place)),
+                _ => Real::infinity(),
+            };
+            let (end, least, most) = match piece <= self.anchor {
+                true => (&self.knots[piece], Unary::Neg.apply(&width, precision), Real::whole(0)),
+                false => (&self.knots[piece - 1], Real::whole(0), width),
+            };
+            Piece { place: &end.place, slope: &end.slope, curvature, least, most }
+        })
+    }
+
+    pub(super) fn slope_at_anchor(&self) -> &Rational {
+        &self.knots[self.anchor].slope
+    }
+}
+
+/// The stretch between two knots, or a tail, seen from its end nearer to the anchor.
+pub(super) struct Piece<'a> {
+    pub place: &'a Rational,
+    pub slope: &'a Rational,
+    pub curvature: &'a Rational,
+    /// How far it reaches from that end, to the left and to the right.
+    pub least: Real,
+    pub most: Real,
+}
+
+impl Piece<'_> {
+    /// How far a point has gone into it.
+    fn advance(&self, point: &Real, precision: Precision) -> Real {
+        let capped = Binary::Min.apply(&point.minus(&self.place.into(), precision), &self.most, precision);
+        Binary::Max.apply(&capped, &self.least, precision)
     }
 }
 
@@ -111,28 +128,46 @@ impl Family for Piecewise {
         1
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let (advances, slopes) = self.advances(graph, point);
-        let bends = graph.mul(&self.curvatures.iter().map(|curvature| curvature.clone() / 2u8).collect(), &advances);
-        let mean_slopes = graph.add(&bends, &slopes);
-        graph.dot(&advances, &mean_slopes)
+    fn value(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Real {
+        self.pieces(precision).fold(Real::whole(0), |total, piece| {
+            let advance = piece.advance(&point[0], precision);
+            let bend = advance.times(&(piece.curvature.clone() / 2u8).into(), precision);
+            total.plus(&advance.times(&bend.plus(&piece.slope.into(), precision), precision), precision)
+        })
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let (advances, _) = self.advances(graph, point);
-        let change = graph.dot(&self.curvatures.iter().collect(), &advances);
-        graph.add(&change, &(&self.knots[self.anchor].slope).into())
+    fn gradient(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Gradient {
+        let add = |total: Real, piece: Piece<'_>| {
+            total.plus(&piece.advance(&point[0], precision).times(&piece.curvature.into(), precision), precision)
+        };
+        vec![self.pieces(precision).fold(self.slope_at_anchor().into(), add)].into()
+    }
+
+    fn hessian(&self, point: &[Real], direction: &[Real], _: Option<usize>, precision: Precision) -> Vec<Real> {
+        let may_hold_it = |piece: &Piece<'_>| {
+            let away = point[0].minus(&piece.place.into(), precision);
+            !away.surely_below(&piece.least) && !piece.most.surely_below(&away)
+        };
+        let curvatures: Vec<_> = self.pieces(precision).filter(may_hold_it).map(|piece| piece.curvature).collect();
+        match curvatures.iter().all(|curvature| *curvature == curvatures[0]) && !point[0].is_undefined() {
+            true => vec![direction[0].times(&curvatures[0].into(), precision)],
+            false => vec![Real::Undefined],
+        }
+    }
+
+    fn cost(&self, _: Option<usize>) -> usize {
+        6 * self.curvatures.len()
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
         self.bounded.then(|| Real::whole(0))
     }
 
-    fn minimizer(&self, start: &[Rational], precision: Precision) -> Option<Vec<Real>> {
-        let at_start = self.value(&mut Graph::new(precision), &(&start[0]).into(), None);
+    fn minimizer(&self, start: &[Rational]) -> Option<Vec<Real>> {
+        let at_start = self.value(&[(&start[0]).into()], None, PRECISION);
         let lowest =
             self.knots.iter().filter(|knot| knot.height == self.knots[self.anchor].height).map(|knot| &knot.place);
-        let candidates = lowest.chain(start.first().filter(|_| at_start.number().is_some_and(|value| value.is(0))));
+        let candidates = lowest.chain(start.first().filter(|_| at_start.is(0)));
         let nearest = candidates.min_by_key(|place| Rational::from(*place - &start[0]).abs());
         nearest.filter(|_| self.bounded).map(|place| vec![place.into()])
     }

@@ -2,43 +2,51 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rug::Rational;
 
 use super::separable::{alignment, balance};
-use super::{Family, matrix_of, reals};
+use super::{Family, entrywise, linear_form, matrix_of, reals};
 use crate::error::Result;
-use crate::exact::{Precision, Real};
-use crate::graph::{Graph, Matrix, Value};
+use crate::exact::{Binary, Precision, Real};
+use crate::graph::Matrix;
+use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, Level, PRECISION};
-use crate::problem::linear::{Square, difference, dot, mean_row};
+use crate::problem::linear::{Eigenvalue, Factor, Quotient, Square, difference, dot, mean_row};
 use crate::problem::read;
 use crate::spec::{ProblemSpec, Text};
 use crate::theorem::Property;
 
-/// Exact elimination takes minutes beyond this.
+/// Proving the constants of a dense matrix takes seconds at this size, and grows with its third power or faster.
 const MAX_DIMENSION: usize = 200;
 /// Certifying `c2` for matrices that are not diagonal takes an eigenvalue for each pair of them.
 const MAX_CERTIFIED_COMPONENTS: usize = 16;
+/// Limits those pairs times the cube of the dimension.
+const MAX_CERTIFIED_WORK: usize = 6 * MAX_DIMENSION.pow(3);
 
 pub(super) struct Quadratic {
     matrices: Vec<Square>,
+    /// Whether every matrix is definite, and whether their mean is.
+    all_definite: bool,
+    mean_definite: bool,
     centers: Vec<Vec<Rational>>,
-    mean: Square,
-    minimizer: Vec<Rational>,
-    minimum: Rational,
-    tables: Tables,
+    pub(super) mean: Square,
+    pub(super) minimizer: Vec<Rational>,
+    pub(super) minimum: Rational,
+    pub(super) tables: Tables,
 }
 
 /// The same numbers as the graph reads them.
-struct Tables {
-    centers: Arc<Matrix>,
-    mean: Arc<Matrix>,
+pub(super) struct Tables {
+    pub(super) centers: Arc<Matrix>,
+    pub(super) mean: Arc<Matrix>,
     /// For each column, that column of every matrix. If all are diagonal, one table of their diagonals.
-    columns: Vec<Arc<Matrix>>,
-    diagonal: bool,
+    pub(super) columns: Vec<Arc<Matrix>>,
+    pub(super) diagonal: bool,
 }
 
-fn read_matrix(rows: &[Vec<Text>], size: usize, spec: &ProblemSpec) -> Result<Square> {
+/// A semidefinite matrix. It is counted in `definite` if it is that too.
+fn read_matrix(rows: &[Vec<Text>], size: usize, spec: &ProblemSpec, definite: &mut usize) -> Result<Square> {
     let near = rows.iter().flatten().next().unwrap_or(&spec.family);
     if rows.len() != size || !(1..=MAX_DIMENSION).contains(&size) {
         return Err(
@@ -49,17 +57,17 @@ fn read_matrix(rows: &[Vec<Text>], size: usize, spec: &ProblemSpec) -> Result<Sq
     if matrix != matrix.transposed() {
         return Err(near.error("this matrix is not symmetric"));
     }
-    matrix
-        .semidefinite(&Rational::new())
-        .map(|_| matrix)
-        .ok_or_else(|| near.error("this matrix is not positive semidefinite"))
+    let singular = matrix.semidefinite().ok_or_else(|| near.error("this matrix is not positive semidefinite"))?;
+    *definite += usize::from(!singular);
+    Ok(matrix)
 }
 
 impl Quadratic {
     pub fn new(spec: &ProblemSpec) -> Result<Self> {
         let given = read::filled(&spec.matrices, "matrices", spec)?;
-        let size = given[0].len();
-        let matrices = given.iter().map(|rows| read_matrix(rows, size, spec)).collect::<Result<Vec<_>>>()?;
+        let (size, mut definite) = (given[0].len(), 0);
+        let matrices =
+            given.iter().map(|rows| read_matrix(rows, size, spec, &mut definite)).collect::<Result<Vec<_>>>()?;
         let centers = match &spec.centers {
             None => vec![vec![Rational::new(); size]; matrices.len()],
             Some(centers) if centers.len() != matrices.len() => {
@@ -75,6 +83,8 @@ impl Quadratic {
         let mean = Square::from_fn(size, |i, j| {
             matrices.iter().map(|matrix| &matrix.0[i][j]).sum::<Rational>() / matrices.len()
         });
+        let all_definite = definite == matrices.len();
+        let mean_definite = definite > 0 || (matrices.len() > 1 && mean.semidefinite() == Some(false));
         let pulls: Vec<_> = matrices.iter().zip(&centers).map(|(matrix, center)| matrix.apply(center)).collect();
         let minimizer = mean.solve(&mean_row(&pulls));
         let at_minimizer = |(matrix, center): (&Square, &Vec<Rational>)| {
@@ -92,66 +102,59 @@ impl Quadratic {
         let (center_table, mean_table) =
             (matrix_of(size, centers.iter().flatten()), matrix_of(size, mean.0.iter().flatten()));
         let tables = Tables { centers: center_table, mean: mean_table, columns, diagonal };
-        Ok(Self { matrices, centers, mean, minimizer, minimum, tables })
+        Ok(Self { matrices, all_definite, mean_definite, centers, mean, minimizer, minimum, tables })
     }
 
-    /// The way from the center to `point`, and the matrix times that.
-    fn displacement(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> (Value, Value) {
-        let Tables { centers, mean, columns, diagonal } = &self.tables;
-        let center =
-            component.map_or_else(|| self.minimizer.iter().collect(), |component| graph.row(centers, component));
-        let away = graph.sub(point, &center);
-        let image = match component {
-            None if *diagonal => graph.mul(&self.mean.diagonal().iter().collect(), &away),
-            None => graph.product(mean, &away),
-            Some(component) => columns.iter().zip(1..).fold(Value::whole(0), |total, (table, axis)| {
-                let column = graph.row(table, component);
-                let factor = if *diagonal { away.clone() } else { graph.get(&away, &Value::whole(axis), 1) };
-                let term = graph.mul(&column, &factor);
-                graph.add(&total, &term)
-            }),
-        };
-        (away, image)
+    /// The matrix of a component, or the mean one, times a vector.
+    fn image(&self, vector: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
+        let matrix = component.map_or(&self.mean, |component| &self.matrices[component]);
+        matrix.0.iter().map(|row| linear_form(row, vector, precision)).collect()
+    }
+
+    /// The way from the center to `point`.
+    fn away(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
+        let center = component.map_or(&self.minimizer, |component| &self.centers[component]);
+        entrywise(Binary::Sub, point, &reals(center), precision)
     }
 
     /// `c1` or `c2`, which exist everywhere only if the components are definite and share their center.
     fn agreement(&self, property: Property) -> Fact {
-        let definite = |matrix: &Square| matrix.semidefinite(&Rational::new()) == Some(false);
-        if self.centers.iter().any(|center| *center != self.centers[0]) || !self.matrices.iter().all(definite) {
+        if self.centers.iter().any(|center| *center != self.centers[0]) || !self.all_definite {
             return Fact::Unknown;
         }
         if self.tables.diagonal {
             let weights: Vec<_> = self.matrices.iter().map(Square::diagonal).collect();
             return if property == Property::Aligned { alignment(&weights) } else { balance(&weights) };
         }
-        if self.matrices.len() > MAX_CERTIFIED_COMPONENTS {
+        let count = self.matrices.len();
+        if count > MAX_CERTIFIED_COMPONENTS || count * (count - 1) * self.dimension().pow(3) > MAX_CERTIFIED_WORK {
             return Fact::Unknown;
         }
-        let gram = |map: &Square| map.transposed().times(map);
-        if property == Property::Balanced {
-            let inverses: Vec<Square> = self.matrices.iter().map(Square::inverse).collect();
-            let pairs = self.matrices.iter().flat_map(|matrix| inverses.iter().map(|inverse| matrix.times(inverse)));
-            let least = pairs.map(|map| gram(&map).least_eigenvalue().0).min().unwrap_or_default();
-            return Fact::safely(Real::from(least).sqrt(PRECISION));
+        if count == 1 {
+            return Fact::safely(Real::whole(1));
         }
-        let inverse = self.mean.inverse();
-        let cosine = |matrix: &Square| {
-            let map = matrix.times(&inverse);
-            let (least, _) = Square::from_fn(map.size(), |i, j| Rational::from(&map.0[i][j] + &map.0[j][i]) / 2u8)
-                .least_eigenvalue();
-            let norm = Real::from(gram(&map).greatest_eigenvalue().0).sqrt(PRECISION);
-            least.is_positive().then(|| Real::from(least).over(&norm, PRECISION))
+        let factors: Vec<Factor<'_>> = self.matrices.par_iter().map(Factor::new).collect();
+        if property == Property::Balanced {
+            let pairs = (0..count).flat_map(|i| (0..count).map(move |j| (i, j))).filter(|(i, j)| i != j);
+            let gain = |(i, j): (usize, usize)| Quotient::new(&factors[i], &factors[j]).least_squared_gain();
+            return Fact::safely(Real::from(pairs.par_bridge().map(gain).min().unwrap_or_default()).sqrt(PRECISION));
+        }
+        let whole = Factor::new(&self.mean);
+        let cosine = |factor: &Factor<'_>| {
+            let map = Quotient::new(factor, &whole);
+            let least = Some(map.least_projection()).filter(Rational::is_positive)?;
+            Some(Real::from(least).over(&Real::from(map.greatest_squared_gain()).sqrt(PRECISION), PRECISION))
         };
         let mean = |cosines: Vec<Real>| {
             Fact::safely(Real::sum(&cosines, PRECISION).over(&Real::whole(cosines.len()), PRECISION))
         };
-        self.matrices.iter().map(cosine).collect::<Option<_>>().map_or(Fact::Unknown, mean)
+        factors.par_iter().map(cosine).collect::<Option<_>>().map_or(Fact::Unknown, mean)
     }
 }
 
-fn strongly_convex(least: Option<(Rational, bool)>) -> Fact {
-    let positive = least.filter(|(value, _)| value.is_positive());
-    positive.map_or(Fact::Impossible("a matrix is singular"), |least| Fact::Proved(vec![least.into()]))
+fn proved(eigenvalue: Option<Eigenvalue>) -> Fact {
+    let level = |Eigenvalue { bound, exact }| Level { value: bound.into(), sharp: exact };
+    Fact::Proved(eigenvalue.into_iter().map(level).collect())
 }
 
 impl Family for Quadratic {
@@ -163,23 +166,31 @@ impl Family for Quadratic {
         self.matrices.len()
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        let (away, image) = self.displacement(graph, point, component);
-        let twice = graph.dot(&away, &image);
-        let rise = graph.div(&twice, &Value::whole(2));
-        if component.is_some() { rise } else { graph.add(&rise, &(&self.minimum).into()) }
+    fn value(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Real {
+        let away = self.away(point, component, precision);
+        let twice = Real::dot(&away, &self.image(&away, component, precision), precision);
+        let rise = twice.over(&Real::whole(2), precision);
+        if component.is_some() { rise } else { rise.plus(&(&self.minimum).into(), precision) }
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        self.displacement(graph, point, component).1
+    fn gradient(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Gradient {
+        self.image(&self.away(point, component, precision), component, precision).into()
+    }
+
+    fn hessian(&self, _: &[Real], direction: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
+        self.image(direction, component, precision)
+    }
+
+    fn cost(&self, _: Option<usize>) -> usize {
+        self.dimension() * if self.tables.diagonal { 4 } else { 2 * self.dimension() }
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
         Some((&self.minimum).into())
     }
 
-    fn minimizer(&self, start: &[Rational], _: Precision) -> Option<Vec<Real>> {
-        if self.mean.semidefinite(&Rational::new()) == Some(false) {
+    fn minimizer(&self, start: &[Rational]) -> Option<Vec<Real>> {
+        if self.mean_definite {
             return Some(reals(&self.minimizer));
         }
         // The way from the nearest minimizer to the start lies in the matrix's range.
@@ -189,7 +200,6 @@ impl Family for Quadratic {
     }
 
     fn fact(&self, property: Property, _: Option<&Rational>) -> Fact {
-        let proved = |level: Option<(Rational, bool)>| Fact::Proved(level.into_iter().map(Level::from).collect());
         let flat = self.mean.0.iter().flatten().all(Rational::is_zero);
         match property {
             Property::Smooth => proved(Some(self.mean.greatest_eigenvalue())),
@@ -198,10 +208,11 @@ impl Family for Quadratic {
                 Fact::exactly(self.mean.diagonal().iter().sum::<Rational>())
             }
             Property::Convex | Property::ComponentsConvex => Fact::Proved(Vec::new()),
-            Property::StronglyConvex => strongly_convex(Some(self.mean.least_eigenvalue())),
-            Property::ComponentsStronglyConvex => {
-                strongly_convex(self.matrices.iter().map(Square::least_eigenvalue).min())
+            Property::StronglyConvex if self.mean_definite => proved(Some(self.mean.least_eigenvalue())),
+            Property::ComponentsStronglyConvex if self.all_definite => {
+                proved(self.matrices.iter().map(Square::least_eigenvalue).min())
             }
+            Property::StronglyConvex | Property::ComponentsStronglyConvex => Fact::Impossible("a matrix is singular"),
             Property::Pl if self.mean.is_diagonal() && !flat => {
                 Fact::exactly(self.mean.diagonal().into_iter().filter(Rational::is_positive).min().unwrap_or_default())
             }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::shape::{Bottom, Convexity, SHAPES, Shape};
-use super::{Family, largest, matrix_of, reals};
+use super::{Family, entrywise, largest, matrix_of, reals};
 use crate::error::Result;
-use crate::exact::{Precision, Real};
-use crate::graph::{Function, Graph, Matrix, Value};
+use crate::exact::{Binary, Precision, Real};
+use crate::formula::Function;
+use crate::graph::Matrix;
+use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, Level, PRECISION};
 use crate::problem::linear::{difference, dot, mean_row};
 use crate::problem::read;
@@ -17,11 +19,11 @@ use crate::theorem::Property;
 
 pub(super) struct Separable {
     shape: &'static Shape,
-    value: Function,
-    slope: Function,
+    pub(super) value: Function,
+    pub(super) slope: Function,
     weights: Vec<Vec<Rational>>,
-    mean: Vec<Rational>,
-    table: Arc<Matrix>,
+    pub(super) mean: Vec<Rational>,
+    pub(super) table: Arc<Matrix>,
 }
 
 impl Separable {
@@ -40,8 +42,8 @@ impl Separable {
         Ok(Self { shape, value, slope, weights, mean, table })
     }
 
-    fn row(&self, graph: &mut Graph, component: Option<&Value>) -> Value {
-        component.map_or_else(|| self.mean.iter().collect(), |component| graph.row(&self.table, component))
+    fn weights_of(&self, component: Option<usize>) -> Vec<Real> {
+        reals(component.map_or(&self.mean, |component| &self.weights[component]))
     }
 
     /// `L0` and `L1` where the largest weight is `weight`.
@@ -110,21 +112,24 @@ impl Family for Separable {
         self.weights.len()
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        let (weights, values) = (self.row(graph, component), self.value.apply(graph, &[point]));
-        graph.dot(&weights, &values)
+    fn value(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Real {
+        Real::dot(&self.weights_of(component), &self.value.at(&[point], precision), precision)
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
-        let (weights, slopes) = (self.row(graph, component), self.slope.apply(graph, &[point]));
-        graph.mul(&weights, &slopes)
+    fn gradient(&self, point: &[Real], component: Option<usize>, precision: Precision) -> Gradient {
+        entrywise(Binary::Mul, &self.weights_of(component), &self.slope.at(&[point], precision), precision).into()
+    }
+
+    fn hessian(&self, point: &[Real], direction: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
+        let rates = self.slope.rates(&[point], direction, precision);
+        entrywise(Binary::Mul, &self.weights_of(component), &rates, precision)
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
         Some(Real::whole(0))
     }
 
-    fn minimizer(&self, start: &[Rational], _: Precision) -> Option<Vec<Real>> {
+    fn minimizer(&self, start: &[Rational]) -> Option<Vec<Real>> {
         let nearest = |start: &Rational| match self.shape.bottom {
             Bottom::Zero => Some(Real::whole(0)),
             Bottom::PlusOrMinusOne => Some(Real::whole(if start.is_negative() { -1 } else { 1 })),

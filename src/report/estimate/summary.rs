@@ -1,6 +1,7 @@
 //! An estimate for a person: a table for each batch size, the fit, and what they mean for the theorems.
 
-use super::{batch_size, pooled, safely, short};
+use super::words::{batch_size, safely, short};
+use crate::analysis::pooled;
 use crate::data::counted;
 use crate::estimate::{Checkpoint, Estimate, Findings, Fit, Outlook, Sample, Source};
 use crate::report::Style;

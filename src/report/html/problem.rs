@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::text;
+use super::page::text;
 use crate::spec::{Numbers, ProblemSpec, Text};
 
 /// A longer list is cut short.

@@ -3,38 +3,41 @@
 use maud::{Markup, html};
 
 use super::mathml::inline;
+use super::page::{Gloss, Provenance, cell, gloss, number, overview, page, table, text};
 use super::problem::problem;
 use super::statement::{statement, symbol, values};
-use super::{Gloss, Provenance, cell, number, overview, page, table, text};
-use crate::analysis::CheckRow;
+use crate::analysis::{Change, CheckRow, ComputeRow, Overview, RefuteRow};
 use crate::bounds::{Condition, Tuning};
 use crate::error::Result;
 use crate::exact::{Real, Side};
 use crate::report::compute::TABLE_DIGITS;
 use crate::report::number::readable;
 use crate::report::verify::{measured_with_interval, remarks, sentence, tally, verdict_in_words};
-use crate::report::{ComputeRow, Figure, Overview, RefuteRow, typeset};
+use crate::report::{Figure, change_in_words, typeset};
 use crate::spec::ProblemSpec;
 use crate::theorem::{Theorem, Verdict};
 use crate::verify::{LineReport, Outcome};
 
-const VIOLATED: Gloss = (
+const VIOLATED: Gloss = gloss(
     "violated",
     "The assumptions and conditions are met, and the claim or a line of its proof is false. This rests on runs \
      replayed in exact or interval arithmetic, and for a random claim on all outcomes or a distribution-free test.",
 );
-const RATIO: Gloss = (
+const RATIO: Gloss = gloss(
     "ratio",
     "The side that is claimed to be smaller over the other. Above 1 the inequality fails. Far below 1 it is so loose \
      here that an error in it could go unseen. Where a theorem promises a number of steps T, it is the steps needed over T.",
 );
 const VERDICTS: [Gloss; 7] = [
-    ("holds", "Nothing in these runs speaks against the claim. That is evidence, and no proof."),
+    gloss("holds", "Nothing in these runs speaks against the claim. That is evidence, and no proof."),
     VIOLATED,
-    ("refuted, as expected", "The theorem's file says that this claim is false, and it was found violated."),
-    ("not-applicable", "An assumption or a condition fails on this problem, so the theorem says nothing about it."),
-    ("undecided", "The evidence does not separate the measure from the bound."),
-    (
+    gloss("refuted, as expected", "The theorem's file says that this claim is false, and it was found violated."),
+    gloss(
+        "not-applicable",
+        "An assumption or a condition fails on this problem, so the theorem says nothing about it.",
+    ),
+    gloss("undecided", "The evidence does not separate the measure from the bound."),
+    gloss(
         "measured",
         "The left side of the claim: the worst run, the mean of the runs, or the claimed quantile. After ± comes the \
          longer arm of its confidence interval.",
@@ -48,7 +51,7 @@ fn badge(words: &str, is_good: Option<bool>) -> Markup {
 }
 
 fn verdict(outcome: &Outcome) -> Markup {
-    let is_settled = outcome.as_expected() || matches!(outcome.verdict, Verdict::Holds | Verdict::Violated);
+    let is_settled = outcome.as_expected() || matches!(outcome.verdict(), Verdict::Holds | Verdict::Violated);
     badge(&verdict_in_words(outcome), is_settled.then(|| outcome.as_expected()))
 }
 
@@ -85,21 +88,21 @@ fn conditions(theorem: &Theorem, conditions: &[Condition], tuning: Option<&Tunin
         @if let Some(tuning) = tuning { p {
             "Admissible: " (tuning.range(6).replace("<=", "≤").replace(">=", "≥")) "."
             @if let Some(best) = &tuning.best {
-                " The theorem promises most at " (symbol(&tuning.name)) " = " (readable(&best.into(), 6, tuning.inward(best, 6))) "."
+                " The theorem promises most at " (symbol(&tuning.name)) " = " (tuning.written(best, 6)) "."
             }
         } }
     })
 }
 
-fn lines(what: &str, reports: &[LineReport]) -> Markup {
+fn lines(what: &str, reports: &[LineReport], when_unchecked: &str) -> Markup {
     let row = |line: &LineReport| {
         let evidence = match (&line.reason, line.points) {
-            (Some(reason), _) => reason.clone(),
-            (None, 0) => "proved for this problem".to_owned(),
+            (Some(reason), _) => reason.to_string(),
+            (None, 0) => when_unchecked.to_owned(),
             (None, 1) => "checked at 1 point".to_owned(),
             (None, points) => format!("checked at {points} points"),
         };
-        let mark = match line.verdict {
+        let mark = match line.verdict() {
             Verdict::Holds => badge("holds", Some(true)),
             Verdict::Violated => badge("fails", Some(false)),
             other => badge(other.name(), None),
@@ -120,25 +123,26 @@ fn numbers(outcome: &Outcome) -> Vec<Markup> {
     ]
 }
 
-fn check((CheckRow { job, outcome }, index): (&CheckRow<'_>, usize)) -> Result<Markup> {
+fn check(CheckRow { job, outcome }: &CheckRow<'_>, index: usize) -> Result<Markup> {
     Ok(html! {
         h4 #{ "check-" (index) } { (text(&outcome.check)) ": " (verdict(outcome)) }
-        p { (text(&sentence(&outcome.reason))) " " (text(&remarks(outcome).join(" "))) }
+        p { (text(&sentence(&outcome.reason.to_string()))) " " (text(&remarks(outcome).join(" "))) }
         @if let Some(spec) = &job.check.problem { (problem(spec)) }
         @if outcome.claim.runs > 0 {
             (table(&["measured", "bound", "ratio", if job.theorem.is_lemma() { "samples" } else { "runs" }], [numbers(outcome)]))
         }
         (values(&outcome.bindings, outcome.tuning.as_ref(), 6))
         (conditions(&job.theorem, &outcome.conditions, outcome.tuning.as_ref())?)
-        (lines("assumption", &outcome.assumptions))
-        (lines("line of the proof", &outcome.proof))
+        (lines("assumption", &outcome.assumptions, "proved for this problem"))
+        (lines("line of the proof", &outcome.proof, "never tested"))
     })
 }
 
 /// `changes` are those from a baseline, if there was one.
 pub(crate) fn verify_report(
     rows: &[CheckRow<'_>],
-    (summary, changes): (&Overview<'_>, Option<&[String]>),
+    summary: &Overview<'_>,
+    changes: Option<&[Change]>,
     figure: &Figure<'_>,
     provenance: &Provenance,
 ) -> Result<String> {
@@ -153,11 +157,11 @@ pub(crate) fn verify_report(
         @if let Some(changes) = changes {
             h3 { "Compared with the baseline" }
             @if changes.is_empty() { p { "Nothing changed." } }
-            ul { @for change in changes { li { (text(change)) } } }
+            ul { @for change in changes { li { (text(&change_in_words(change))) } } }
         }
         (overview(summary))
         @for own in numbered.chunk_by(|a, b| std::ptr::eq(&*a.0.job.theorem, &*b.0.job.theorem)) {
-            (chapter(&own[0].0.job.theorem, figure, own.iter().copied().map(check))?)
+            (chapter(&own[0].0.job.theorem, figure, own.iter().map(|&(row, index)| check(row, index)))?)
         }
     };
     let lead = "Each check takes a concrete problem, derives the theorem's constants from it, audits the assumptions, \
@@ -167,7 +171,8 @@ pub(crate) fn verify_report(
 
 pub(crate) fn compute_report(
     rows: &[ComputeRow<'_>],
-    (spec, summary): (Option<&ProblemSpec>, &Overview<'_>),
+    spec: Option<&ProblemSpec>,
+    summary: &Overview<'_>,
     digits: Option<u32>,
     figure: &Figure<'_>,
     provenance: &Provenance,
@@ -180,7 +185,7 @@ pub(crate) fn compute_report(
         Ok(html! {
             h4 { "Bound: " (text(&row.bound_in_words(digits))) }
             @if row.example { p { "These are example values." } }
-            @for note in &row.notes { p { (text(note)) } }
+            @for note in &row.all_notes(digits) { p { (text(note)) } }
             (values(&own.bindings, tuning, digits))
             (conditions(row.theorem, &own.conditions, tuning)?)
             (table(&["defined", "value"], own.values.iter().map(defined)))
@@ -195,7 +200,7 @@ pub(crate) fn compute_report(
     };
     let lead = "This is what the theorem promises at the values below, worked out in exact arithmetic, with bounds rounded \
                 up and limits inward. Nothing was run, so it does not say whether the theorem is true.";
-    let terms = [("admissible", "The theorem's conditions are met. Elsewhere it promises nothing.")];
+    let terms = [gloss("admissible", "The theorem's conditions are met. Elsewhere it promises nothing.")];
     Ok(page(&title("The bound of", rows.iter().map(|row| row.theorem)), lead, &body, &terms, provenance))
 }
 
@@ -214,7 +219,7 @@ pub(crate) fn refute_report(rows: &[RefuteRow<'_>], figure: &Figure<'_>, provena
             @if let Some(judged) = &row.refutation.best {
                 (values(&judged.outcome.bindings, judged.outcome.tuning.as_ref(), 13))
                 (conditions(row.theorem, &judged.outcome.conditions, None)?)
-                (lines("assumption", &judged.outcome.assumptions))
+                (lines("assumption", &judged.outcome.assumptions, "proved for this problem"))
                 p { "Saved as a file, this replays with " code { "boundcheck verify FILE" } ", however long the search took:" }
                 pre { @for line in judged.witness.file.lines() { (text(line)) "\n" } }
             }
@@ -238,7 +243,7 @@ pub(crate) fn refute_report(rows: &[RefuteRow<'_>], figure: &Figure<'_>, provena
     let lead = "A search tried problems and parameters that meet the theorem's assumptions and conditions, looking for one \
                 that breaks its claim or a line of its proof. Unless the command fixes the trials, it stopped by the clock, \
                 so a repeat may find another instance.";
-    let terms = [("not-refuted", "The search found no counterexample. That is no proof."), VIOLATED, RATIO];
+    let terms = [gloss("not-refuted", "The search found no counterexample. That is no proof."), VIOLATED, RATIO];
     Ok(page(
         &title("The search for a counterexample to", rows.iter().map(|row| row.theorem)),
         lead,

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::mathml::{inline, math};
-use super::{cell, number, table, text};
+use super::page::{cell, number, table, text};
 use crate::bounds::{Binding, Origin, Tuning};
 use crate::error::Result;
 use crate::formula::{Builtin, parse_statements};

@@ -1,7 +1,5 @@
 //! Axes. A number is kept with its logarithm, so a log axis reaches far beyond the range of doubles.
 
-use kuva::render::render_utils::generate_ticks;
-
 use crate::exact::{Real, Side};
 
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +30,9 @@ pub(super) struct Tick {
 }
 
 pub(super) struct Axis {
-    pub is_log: bool,
+    is_log: bool,
+    /// Whether only whole numbers get a tick.
+    is_count: bool,
     low: f64,
     high: f64,
 }
@@ -41,10 +41,22 @@ fn with_minus(text: String) -> String {
     text.replace('-', "−")
 }
 
+/// The multiples from `low` to `high` of the round step that cuts this range most nearly into so many parts.
+fn round_numbers(low: f64, high: f64, parts: u32) -> Vec<f64> {
+    let even = (high - low) / f64::from(parts);
+    let decade = libm::exp10(libm::log10(even).floor());
+    let steps = [1.0, 2.0, 2.5, 5.0, 10.0].map(|digits| digits * decade).into_iter().filter(|step| step.is_normal());
+    let misfit = |step: f64| f64::max(step / even, even / step);
+    let Some(step) = steps.min_by(|a, b| misfit(*a).total_cmp(&misfit(*b))) else { return vec![low] };
+    // An end that is a multiple must not be lost to rounding.
+    let [first, last] = [(low / step - 1e-9).ceil(), (high / step + 1e-9).floor()].map(|index| index as i64);
+    (first..=last).take(3 * parts as usize).map(|index| index as f64 * step).collect()
+}
+
 impl Axis {
     /// An axis that takes in these numbers, with this share of its length to spare at each end.
     pub fn around(numbers: &[Coordinate], is_log: bool, margin: f64) -> Self {
-        let unit = Self { is_log, low: 0.0, high: 1.0 };
+        let unit = Self { is_log, is_count: false, low: 0.0, high: 1.0 };
         let places = || numbers.iter().filter_map(|&number| unit.share(number));
         let (low, high) = places().reduce(f64::min).zip(places().reduce(f64::max)).unwrap_or((0.0, 1.0));
         let room = match high - low {
@@ -52,7 +64,13 @@ impl Axis {
             _ if is_log || low == 0.0 => 0.5,
             _ => 0.1 * low.abs(),
         };
-        Self { is_log, low: low - room, high: high + room }
+        Self { low: low - room, high: high + room, ..unit }
+    }
+
+    /// A linear axis from 0 to a little above the greatest of these counts.
+    pub fn of_counts(counts: &[Coordinate]) -> Self {
+        let greatest = counts.iter().map(|count| count.value).fold(4.0, f64::max);
+        Self { is_log: false, is_count: true, low: 0.0, high: 1.08 * greatest }
     }
 
     /// Where a number lies, from 0 to 1. None if this kind of axis has no place for it.
@@ -67,8 +85,8 @@ impl Axis {
             Some(Tick { share: self.share(value.into())?, label, exponent: None })
         };
         let evenly = |low, high| {
-            let values = generate_ticks(low, high, 4);
-            values.into_iter().filter_map(|value| plain(value, 10)).collect()
+            let values = round_numbers(low, high, 4).into_iter();
+            values.filter(|value| !self.is_count || value.fract() == 0.0).filter_map(|value| plain(value, 10)).collect()
         };
         let (width, is_in_doubles) = (self.high - self.low, self.low > -300.0 && self.high < 300.0);
         let mut ticks: Vec<Tick> = match width {
@@ -80,7 +98,7 @@ impl Axis {
                 values.filter_map(|value| plain(value, 1)).collect()
             }
             _ => {
-                let decades = generate_ticks(self.low, self.high, 5);
+                let decades = round_numbers(self.low, self.high, 5);
                 let decades = match decades.iter().all(|decade| decade.fract() == 0.0) {
                     true => decades,
                     false => {
@@ -98,5 +116,29 @@ impl Axis {
         };
         ticks.retain(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.share));
         ticks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Axis, round_numbers};
+
+    #[test]
+    fn ticks_are_round_and_take_in_the_ends() {
+        assert_eq!(round_numbers(-1.0, 1.0, 4), [-1.0, -0.5, 0.0, 0.5, 1.0]);
+        assert_eq!(round_numbers(3.0, 108.0, 4), [25.0, 50.0, 75.0, 100.0]);
+        assert_eq!(round_numbers(0.0, 0.3, 3).len(), 4);
+    }
+
+    #[test]
+    fn an_axis_of_any_size_has_a_few_distinct_ticks() {
+        for [low, high] in [[0.0, 1e-290], [-1e299, 1e299], [1.0, 1.0 + 1e-7], [7.0, 7.0], [1e-200, 1e200], [0.0, 0.0]]
+        {
+            for is_log in [false, low > 0.0] {
+                let ticks = Axis::around(&[low.into(), high.into()], is_log, 0.04).ticks();
+                assert!((2..=8).contains(&ticks.len()), "{low} to {high}: {} ticks", ticks.len());
+                assert!(ticks.windows(2).all(|pair| pair[0].share < pair[1].share));
+            }
+        }
     }
 }

@@ -1,0 +1,188 @@
+//! Compares the results of `verify` with those of an earlier run. Both are taken as JSON has them, to the digit.
+
+use std::path::Path;
+
+use rug::Rational;
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::exact::parse_number;
+use crate::spec::{newer_format, read_file};
+
+/// Unless the user gives a tolerance, a measure may move by one part in this many.
+const TOLERANCE_PARTS: u32 = 1_000_000;
+/// In a stored statement, the labels of a method's lines start with this.
+pub(crate) const METHOD_LABEL: &str = "the method's";
+/// The same for the lines of a proof.
+pub(crate) const PROOF_LABEL: &str = "the proof line";
+
+/// The fields `results` and `statements` of `verify --format json`.
+pub(crate) struct Baseline {
+    pub rows: Vec<Value>,
+    pub statements: Vec<Value>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Change {
+    pub theorem: String,
+    pub difference: Difference,
+}
+
+#[derive(Debug)]
+pub(crate) enum Difference {
+    /// A part of the statement was reworded, added or removed.
+    Statement {
+        label: String,
+        old: Option<String>,
+        new: Option<String>,
+    },
+    Result {
+        check: String,
+        field: Field,
+        old: Value,
+        new: Value,
+    },
+    Vanished {
+        check: String,
+    },
+}
+
+/// The fields of a row that are compared.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Field {
+    Verdict,
+    Bound,
+    Steps,
+    LeastStep,
+    StepLimit,
+    Needed,
+    Measured,
+}
+
+impl Field {
+    fn of(self, row: &Value) -> &Value {
+        match self {
+            Self::Verdict => &row["verdict"],
+            Self::Bound => &row["bound"],
+            Self::Steps => &row["steps"],
+            Self::LeastStep => &row["tune"]["min"],
+            Self::StepLimit => &row["tune"]["max"],
+            Self::Needed => &row["needed"],
+            Self::Measured => &row["measured"],
+        }
+    }
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+fn exact(number: &Value) -> Option<Rational> {
+    parse_number(&number.as_number()?.to_string()).ok()
+}
+
+/// Whether two numbers differ by more than this share of the larger. Anything else must be equal.
+fn differ(old: &Value, new: &Value, share: &Rational) -> bool {
+    match exact(old).zip(exact(new)) {
+        Some((old, new)) => Rational::from(&old - &new).abs() > old.abs().max(new.abs()) * share,
+        None => old != new,
+    }
+}
+
+/// Whether the intervals of two rows have a number in common. An end that is not a number is infinite.
+fn overlap(old: &Value, new: &Value) -> bool {
+    let reaches = |a: &Value, b: &Value| {
+        exact(&a["interval"][0]).zip(exact(&b["interval"][1])).is_none_or(|(low, high)| low <= high)
+    };
+    old["interval"].is_array() && new["interval"].is_array() && reaches(old, new) && reaches(new, old)
+}
+
+fn changes_in_row(old: &Value, new: &Value, tolerance: &Rational) -> Vec<Difference> {
+    // The worst of many runs or samples has no interval, so it can be compared only on the same draws.
+    let same_draws = old["seed"] == new["seed"] && old["runs"] == new["runs"];
+    let is_extreme = old["runs"] != 1 && !differ(&old["interval"][0], &old["interval"][1], &(1, 1_000_000_000).into());
+    let is_comparable = same_draws || !is_extreme;
+    let is_of_a_sample = !is_comparable && old["mean"].is_null();
+    let is_compared = |field: &Field| match field {
+        Field::Verdict => true,
+        Field::Bound | Field::Steps | Field::LeastStep | Field::StepLimit => !is_of_a_sample,
+        Field::Needed => is_comparable,
+        Field::Measured => is_comparable && !overlap(old, new),
+    };
+    // The last digits of a bound depend on whether doubles, an enclosure or a rational gave it.
+    let (check, exactly, rounding) = (text(&old["check"]), Rational::new(), Rational::from((1, 10u64.pow(13))));
+    let change = |field: Field| {
+        let share = match field {
+            Field::Needed | Field::Measured => tolerance,
+            Field::Bound => &rounding,
+            _ => &exactly,
+        };
+        let [old, new] = [old, new].map(|row| field.of(row).clone());
+        differ(&old, &new, share).then(|| Difference::Result { check: check.clone(), field, old, new })
+    };
+    let fields = [
+        Field::Verdict,
+        Field::Bound,
+        Field::Steps,
+        Field::LeastStep,
+        Field::StepLimit,
+        Field::Needed,
+        Field::Measured,
+    ];
+    fields.into_iter().filter(is_compared).filter_map(change).collect()
+}
+
+/// The parts that differ in more than their spaces. A new line of the proof is no change.
+fn changes_in_statement(old: &Value, new: &Value, with_method: bool) -> Vec<Difference> {
+    let [old, new] = [old, new].map(|statement| statement["parts"].as_object().cloned().unwrap_or_default());
+    let added = new.keys().filter(|label| !old.contains_key(*label) && !label.starts_with(PROOF_LABEL));
+    let change = |label: &String| {
+        let [old, new] = [&old, &new].map(|parts| parts.get(label).and_then(Value::as_str).map(str::to_owned));
+        let [before, after] = [&old, &new].map(|part| part.as_ref().map(|text| text.replace(' ', "")));
+        (before != after).then(|| Difference::Statement { label: label.clone(), old, new })
+    };
+    let labels = old.keys().chain(added).filter(|label| with_method || !label.starts_with(METHOD_LABEL));
+    labels.filter_map(change).collect()
+}
+
+impl Baseline {
+    pub fn load(path: &Path) -> Result<Self> {
+        let refusal = |cause: &dyn std::fmt::Display| {
+            Error::new(format!("{} is not a baseline: {cause}", path.display()))
+                .with_help("make one with `boundcheck verify --format json`")
+        };
+        let document: Value = serde_json::from_str(&read_file(path)?).map_err(|cause| refusal(&cause))?;
+        newer_format(&path.display().to_string(), document["format"].as_u64().unwrap_or(0))?;
+        let is_result = |row: &Value| ["theorem", "check", "verdict"].iter().all(|field| row[field].is_string());
+        match document["results"].as_array().filter(|rows| !rows.is_empty() && rows.iter().all(is_result)) {
+            Some(rows) => Ok(Self {
+                rows: rows.clone(),
+                statements: document["statements"].as_array().cloned().unwrap_or_default(),
+            }),
+            None => Err(refusal(&"it does not hold results of `verify`")),
+        }
+    }
+
+    /// Checks that are new are no change, and those of one name are paired in order.
+    ///
+    /// A tolerance says that the measure may move, so with one the method is judged by its measure and not its text.
+    pub fn changes(&self, mut now: Self, tolerance: Option<&Rational>) -> Vec<Change> {
+        let mut changes = Vec::new();
+        let mut add = |old: &Value, found: Vec<Difference>| {
+            changes.extend(found.into_iter().map(|difference| Change { theorem: text(&old["theorem"]), difference }));
+        };
+        for old in &self.statements {
+            if let Some(position) = now.statements.iter().position(|new| new["theorem"] == old["theorem"]) {
+                add(old, changes_in_statement(old, &now.statements.remove(position), tolerance.is_none()));
+            }
+        }
+        let tolerance = &tolerance.cloned().unwrap_or_else(|| (1, TOLERANCE_PARTS).into());
+        for old in &self.rows {
+            match now.rows.iter().position(|new| new["theorem"] == old["theorem"] && new["check"] == old["check"]) {
+                Some(position) => add(old, changes_in_row(old, &now.rows.remove(position), tolerance)),
+                None => add(old, vec![Difference::Vanished { check: text(&old["check"]) }]),
+            }
+        }
+        changes
+    }
+}

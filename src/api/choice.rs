@@ -1,0 +1,264 @@
+//! A selection once it is loaded: its theorems, and each combination of its values.
+
+use std::path::{Path, PathBuf};
+
+use rug::Rational;
+
+use super::request::MAX_COUNT;
+use super::selection::{Item, Selection};
+use crate::error::{Error, Result};
+use crate::exact::parse_count;
+use crate::spec::{Numbers, Text};
+use crate::theorem::{Domain, Theorem, find};
+
+/// The most rows that sweeps may make of one theorem.
+const MAX_SWEEP: usize = 10_000;
+
+pub(super) struct Chosen {
+    pub theorems: Vec<Named>,
+    /// The value of `d=N`, where `d` is no theorem's own symbol.
+    pub dimension: Option<usize>,
+    assignments: Vec<Assignment>,
+}
+
+pub(super) struct Named {
+    /// What names it on a command line.
+    pub word: String,
+    pub theorem: Theorem,
+}
+
+struct Assignment {
+    word: Text,
+    /// The id or alias in `ID.NAME=VALUE`.
+    theorem: Option<Text>,
+    name: Text,
+    values: Vec<Numbers>,
+}
+
+/// One combination of the values given for a theorem.
+#[derive(Clone, Default)]
+pub(super) struct Choice {
+    pub values: Vec<(usize, Vec<Rational>)>,
+    /// Each symbol that is swept, with its `NAME=VALUE`.
+    pub swept: Vec<(usize, String)>,
+    pub dimension: Option<usize>,
+}
+
+/// The comma-separated parts of `text[span]`.
+fn split(text: &Text, span: std::ops::Range<usize>) -> Vec<Text> {
+    let starts = text[span.clone()].split(',').scan(span.start, |start, part| {
+        *start += part.len() + 1;
+        Some(*start - part.len() - 1..*start - 1)
+    });
+    starts.map(|part| text.slice(part)).collect()
+}
+
+impl Assignment {
+    fn parse(word: &str) -> Result<Self> {
+        let equals = word.find('=').expect("an assignment has its sign");
+        let word = Text::standalone("argument", word.strip_suffix(',').unwrap_or(word));
+        let dot = word[..equals].rfind('.');
+        let (theorem, name) = (dot.map(|dot| word.slice(0..dot)), word.slice(dot.map_or(0, |dot| dot + 1)..equals));
+        if name.is_empty() || equals + 1 == word.len() {
+            return Err(word.error("expected NAME=VALUE").with_help("write it with no spaces, as in eta=0.5"));
+        }
+        let values = match word[equals + 1..].starts_with('[') && word.ends_with(']') {
+            true => vec![Numbers::Many(split(&word, equals + 2..word.len() - 1))],
+            false => split(&word, equals + 1..word.len()).into_iter().map(Numbers::One).collect(),
+        };
+        let is_thousands = |text: &&Text| text.len() == 3 && text.starts_with('0') && text.parse::<u16>().is_ok();
+        if let Some(group) = values.iter().flat_map(Numbers::texts).skip(1).find(is_thousands) {
+            return Err(group
+                .error("a comma separates values")
+                .with_help("write ten thousand as 10000, 10_000 or 1e4"));
+        }
+        Ok(Self { word, theorem, name, values })
+    }
+
+    fn addresses(&self, theorem: &Theorem) -> bool {
+        let mut names = theorem.spec.aliases.iter().chain([&theorem.spec.id]);
+        self.theorem.as_ref().is_none_or(|target| names.any(|name| **name == **target))
+    }
+
+    fn symbol_in(&self, theorem: &Theorem) -> Option<usize> {
+        theorem.symbol(&self.name).filter(|_| self.addresses(theorem))
+    }
+}
+
+/// The symbol whose name differs from this one's only in case, as `Delta` does from `delta`.
+pub(super) fn twin(theorem: &Theorem, symbol: usize) -> Option<usize> {
+    let name = &theorem.symbols[symbol].name;
+    theorem
+        .symbols
+        .iter()
+        .position(|other| other.name != *name && other.name.len() > 1 && other.name.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn tell_apart(theorem: &Theorem, symbols: [usize; 2]) -> String {
+    let [a, b] =
+        symbols.map(|symbol| format!("`{}` is the {}", theorem.symbols[symbol].name, theorem.symbols[symbol].about));
+    format!("{a}; {b}")
+}
+
+impl Named {
+    fn by_id(theorem: Theorem) -> Self {
+        Self { word: theorem.id().to_owned(), theorem }
+    }
+
+    fn found(word: &str) -> Result<Vec<Self>> {
+        let is_folder = Path::new(word).is_dir();
+        let named = |theorem: Theorem| Self {
+            word: if is_folder { theorem.spec.id.origin() } else { word }.to_owned(),
+            theorem,
+        };
+        Ok(find(word)?.into_iter().map(named).collect())
+    }
+}
+
+impl Chosen {
+    /// `otherwise` gives the theorems if the selection names none.
+    pub fn load(Selection(items): &Selection, otherwise: impl FnOnce() -> Result<Vec<Theorem>>) -> Result<Self> {
+        // In `eta = 1`, the fault is the spaces, and not that `eta` is no theorem.
+        if let Some(loose) = items.iter().filter_map(Item::assignment).find(|word| word.starts_with('=')) {
+            Assignment::parse(loose)?;
+        }
+        let (mut theorems, mut assignments, mut dimension) = (Vec::new(), Vec::new(), None);
+        for item in items.iter().filter(|item| !item.is_filler()) {
+            match item {
+                Item::Yaml(text) => theorems.push(Named::by_id(Theorem::from_yaml("the theorem's text", text)?)),
+                Item::Theorem(word) | Item::Word(word) if item.assignment().is_none() => {
+                    theorems.extend(Named::found(word)?);
+                }
+                Item::Theorem(word) | Item::Word(word) | Item::Value(word) => {
+                    assignments.push(Assignment::parse(word)?)
+                }
+            }
+        }
+        if theorems.is_empty() {
+            theorems = otherwise()?.into_iter().map(Named::by_id).collect();
+        }
+        let is_own = theorems.iter().any(|named| named.theorem.symbol("d").is_some());
+        for Assignment { word, .. } in assignments.extract_if(.., |given| given.word.starts_with("d=") && !is_own) {
+            dimension = Some(parse_count(&word[2..], MAX_COUNT).map_err(|cause| word.error(cause))?);
+        }
+        let chosen = Self { theorems, dimension, assignments };
+        chosen.assignments.iter().try_for_each(|assignment| chosen.check_is_used(assignment))?;
+        Ok(chosen)
+    }
+
+    fn check_is_used(&self, assignment: &Assignment) -> Result<()> {
+        let (all, name) = (|| self.theorems.iter().map(|named| &named.theorem), &assignment.name);
+        let addressed: Vec<&Theorem> = all().filter(|theorem| assignment.addresses(theorem)).collect();
+        if let (Some(target), true) = (&assignment.theorem, addressed.is_empty()) {
+            return Err(target
+                .error(format!("`{target}` is not among this command's theorems"))
+                .suggesting(target, all().map(Theorem::id)));
+        }
+        if addressed.iter().any(|theorem| theorem.symbol(name).is_some()) {
+            return Ok(());
+        }
+        let owner = if let [only] = addressed[..] { only.id() } else { "any of these theorems" };
+        let error = name.error(format!("`{name}` is not a parameter or a constant of {owner}"));
+        if addressed.iter().flat_map(|theorem| &theorem.program.defines).any(|define| *define.name == **name) {
+            return Err(error.with_help("the theorem defines it from its other symbols"));
+        }
+        match (&*name.to_lowercase(), addressed.iter().find_map(|theorem| Some(&theorem.symbols[theorem.tune?]))) {
+            ("lr" | "learning_rate" | "step" | "stepsize" | "step_size", Some(tuned)) => {
+                return Err(error.with_help(format!("`{}` is the {}", tuned.name, tuned.about)));
+            }
+            ("eps" | "epsilon" | "ε" | "target", _) => {
+                return Err(error.with_help("`compute --target BOUND` finds the steps that an accuracy takes"));
+            }
+            ("x0", _) => return Err(error.with_help("the start belongs to a problem: give one with --problem FILE")),
+            _ => {}
+        }
+        Err(error.suggesting(name, addressed.iter().flat_map(|theorem| &theorem.symbols).map(|symbol| &*symbol.name)))
+    }
+
+    /// The theorems' files, those that they extend, and the data of their checks.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.theorems.iter().flat_map(|Named { theorem, .. }| {
+            let data = theorem.checks.iter().filter_map(|check| check.problem.as_ref()?.data_path());
+            theorem.files.iter().cloned().chain(data)
+        })
+    }
+
+    pub fn has_values(&self) -> bool {
+        !self.assignments.is_empty()
+    }
+
+    /// The words that give this theorem a value.
+    pub fn words_for<'a>(&'a self, theorem: &'a Theorem) -> impl Iterator<Item = &'a str> {
+        self.assignments
+            .iter()
+            .filter(|assignment| assignment.symbol_in(theorem).is_some())
+            .map(|assignment| &*assignment.word)
+    }
+
+    /// Every combination of the values given for a theorem. `ID.NAME` overrides a bare `NAME`.
+    pub fn choices(&self, theorem: &Theorem) -> Result<Vec<Choice>> {
+        let mut given: Vec<(usize, &Assignment)> = Vec::new();
+        for (symbol, assignment) in
+            self.assignments.iter().filter_map(|assignment| Some((assignment.symbol_in(theorem)?, assignment)))
+        {
+            match given.iter_mut().find(|(known, _)| *known == symbol) {
+                Some((_, earlier)) if earlier.theorem.is_some() == assignment.theorem.is_some() => {
+                    let error = assignment.name.error(format!("`{}` is given twice", theorem.symbols[symbol].name));
+                    return Err(error.with_help("for a sweep, separate the values with commas"));
+                }
+                Some((_, earlier)) if assignment.theorem.is_some() => *earlier = assignment,
+                Some(_) => {}
+                None => given.push((symbol, assignment)),
+            }
+        }
+        given.into_iter().try_fold(
+            vec![Choice { dimension: self.dimension, ..Choice::default() }],
+            |choices, (symbol, assignment)| Self::combine(&choices, theorem, symbol, assignment),
+        )
+    }
+
+    fn combine(choices: &[Choice], theorem: &Theorem, symbol: usize, assignment: &Assignment) -> Result<Vec<Choice>> {
+        let own = &theorem.symbols[symbol];
+        if choices.len() * assignment.values.len() > MAX_SWEEP {
+            return Err(assignment.word.error(format!("these sweeps make more than {MAX_SWEEP} rows")));
+        }
+        if own.domain == Domain::Vector && assignment.values.len() > 1 {
+            return Err(assignment
+                .word
+                .error(format!("`{0}` is a vector: write it in brackets, as in '{0}=[1,2]'", own.name)));
+        }
+        let explained = |error: Error| {
+            twin(theorem, symbol)
+                .into_iter()
+                .fold(error, |error, twin| error.with_help(tell_apart(theorem, [symbol, twin])))
+        };
+        let values =
+            assignment.values.iter().map(|numbers| own.read(numbers).map_err(explained)).collect::<Result<Vec<_>>>()?;
+        let extended = |choice: &Choice, (value, numbers): (&Vec<Rational>, &Numbers)| {
+            let mut choice = choice.clone();
+            choice.values.push((symbol, value.clone()));
+            choice.swept.extend((values.len() > 1).then(|| (symbol, format!("{}={}", own.name, numbers.anchor()))));
+            choice
+        };
+        Ok(choices
+            .iter()
+            .flat_map(|choice| values.iter().zip(&assignment.values).map(|value| extended(choice, value)))
+            .collect())
+    }
+}
+
+/// The parameters of a theorem's first check that the user did not give, the tuned one aside.
+pub(super) fn borrowed(theorem: &Theorem, choice: &Choice) -> Vec<(usize, Vec<Rational>)> {
+    let is_wanted = |symbol: usize| {
+        let is_given = choice.values.iter().any(|(given, _)| *given == symbol);
+        !is_given && theorem.tune != Some(symbol) && !theorem.symbols[symbol].is_constant()
+    };
+    theorem
+        .checks
+        .first()
+        .iter()
+        .flat_map(|check| &check.values)
+        .filter(|(symbol, _)| is_wanted(*symbol))
+        .cloned()
+        .collect()
+}

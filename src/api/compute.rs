@@ -1,0 +1,256 @@
+//! `compute`: what theorems promise at given values.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rug::Rational;
+
+use super::choice::{Choice, Chosen, Named, borrowed, tell_apart, twin};
+use super::problem::{self, NamedProblem};
+use super::request::{check_range, on_threads};
+use super::results::{Computed, Status};
+use super::selection::{Selection, quoted};
+use crate::analysis::{BoundCurve, ComputeRow, Curves, Overview};
+use crate::bounds::{Computation, Origin, Setting};
+use crate::error::{Error, Result};
+use crate::estimate::Saved;
+use crate::exact::{DIGITS, Decimal, Side, parse_number};
+use crate::formula::Builtin;
+use crate::problem::{Problem, Standing};
+use crate::theorem::{Symbol, Theorem, builtin};
+
+pub(crate) const MAX_DIGITS: u32 = 1000;
+/// The theorems of a request that names none.
+const USUAL: [&str; 4] = ["3.1", "3.2", "2.1", "2.2"];
+
+/// The request of [`compute`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compute {
+    /// The theorems, by default 3.1, 3.2, 2.1 and 2.2, and their values. With nothing at all, values are examples.
+    pub selection: Selection,
+    /// A problem that supplies the constants. Parameters that are not given then come from a theorem's first check.
+    pub problem: Option<problem::Problem>,
+    /// Files of constants that `estimate --out` saved.
+    pub constants: Vec<PathBuf>,
+    /// Find the least `T` whose bound is at most this number, which is read exactly: `"0.01"` or `"1/3"`.
+    pub target: Option<String>,
+    /// The significant digits to work results out to, from 1 to 1000. They always have at least 17.
+    pub digits: Option<u32>,
+    /// The threads to use, by default one for each core. The results do not depend on it.
+    pub threads: Option<NonZeroU16>,
+}
+
+/// Works out each theorem's conditions, admissible step sizes, best step and bound, exactly. Nothing is run.
+///
+/// Given only some values, it finds what they determine. It is an error if that is nothing.
+///
+/// ```
+/// use boundcheck::api::{self, Compute, Selection};
+///
+/// let selection = Selection::of("3.1").value("L1", 1).value("c1", 0.9).value("eta", 1);
+/// let promise = &api::compute(&Compute::new(selection))?.results[0];
+/// let limit = promise.tune.as_ref().and_then(|tuning| tuning.max.as_ref()).unwrap();
+/// assert_eq!(limit.to_string(), "0.225");
+/// assert_eq!(promise.missing, ["Delta", "L0", "c2", "T"]);
+/// # Ok::<(), boundcheck::Error>(())
+/// ```
+pub fn compute(request: &Compute) -> Result<Computed> {
+    on_threads(request.threads, || {
+        let plan = request.plan()?;
+        let run = plan.run()?;
+        Ok(Computed::of(&run.rows, &run.overview, run.status))
+    })
+}
+
+pub(crate) struct ComputePlan<'a> {
+    request: &'a Compute,
+    chosen: Chosen,
+    pub problem: Option<NamedProblem>,
+    target: Option<Rational>,
+}
+
+pub(crate) struct ComputeRun<'a> {
+    pub rows: Vec<ComputeRow<'a>>,
+    pub overview: Overview<'a>,
+    problem: Option<Problem>,
+    pub status: Status,
+}
+
+impl ComputeRun<'_> {
+    pub fn curves(&self) -> Curves<BoundCurve<'_>> {
+        BoundCurve::all(&self.rows, self.problem.as_ref())
+    }
+}
+
+impl Compute {
+    /// A request for these theorems and values, with no problem and no target.
+    pub fn new(selection: Selection) -> Self {
+        Self { selection, problem: None, constants: Vec::new(), target: None, digits: None, threads: None }
+    }
+
+    pub(crate) fn plan(&self) -> Result<ComputePlan<'_>> {
+        check_range("digits", self.digits, 1..=MAX_DIGITS)?;
+        let target = self.target.as_deref().map(parse_number).transpose().map_err(Error::new)?;
+        let problem = self.problem.as_ref().map(problem::Problem::read).transpose()?;
+        let chosen = Chosen::load(&self.selection, || USUAL.into_iter().map(builtin).collect())?;
+        Ok(ComputePlan { request: self, chosen, problem, target })
+    }
+}
+
+/// Short values for a theorem's symbols, from its first check.
+fn examples(theorem: &Theorem) -> Vec<(usize, Rational)> {
+    let Some(check) = theorem.checks.first() else { return Vec::new() };
+    let mut setting = Setting::new(theorem, None);
+    check.values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
+    check.problem.iter().flat_map(Problem::new).for_each(|problem| _ = problem.supply(&mut setting));
+    let shortened = |(index, symbol): (usize, &Symbol)| {
+        let value = setting.get(index)?;
+        let side = symbol.safe.filter(|_| !value.is_integer());
+        Some((index, side.map_or(Some(value.clone()), |side| Decimal::of_rational(value, 3, side).to_rational())?))
+    };
+    theorem.symbols.iter().enumerate().filter_map(shortened).collect()
+}
+
+/// A command that gives these symbols too, at example values where there are any.
+fn completed<'a>(word: &'a str, given: impl Iterator<Item = &'a str>, theorem: &Theorem, symbols: &[usize]) -> String {
+    let examples = examples(theorem);
+    let added = symbols.iter().map(|symbol| {
+        let example = examples.iter().find(|(known, _)| known == symbol);
+        let value =
+            example.map_or("1".to_owned(), |(_, value)| Decimal::of_rational(value, DIGITS, Side::Nearest).to_string());
+        format!("{}={value}", theorem.symbols[*symbol].name)
+    });
+    ["boundcheck", "compute", word]
+        .into_iter()
+        .chain(given)
+        .map(str::to_owned)
+        .chain(added)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn determines_something(computation: &Computation) -> bool {
+    let Computation { tuning, values, conditions, lacking, .. } = computation;
+    tuning.is_some()
+        || !values.is_empty()
+        || lacking.is_empty()
+        || conditions.iter().any(|condition| condition.holds.is_some())
+}
+
+impl ComputePlan<'_> {
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let of_problem = self.problem.iter().flat_map(|problem| &problem.files);
+        self.chosen.files().chain(of_problem.chain(&self.request.constants).cloned()).collect()
+    }
+
+    pub fn run(&self) -> Result<ComputeRun<'_>> {
+        let Compute { selection, constants, .. } = self.request;
+        let problem = self.problem.as_ref().map(|named| Problem::new(&named.spec)).transpose()?;
+        let saved = Saved::load(constants)?;
+        let flags: Vec<String> =
+            constants.iter().map(|path| format!("--constants {}", quoted(&path.to_string_lossy()))).collect();
+        let mut rows = Vec::new();
+        for Named { word, theorem } in &self.chosen.theorems {
+            if selection.is_empty() && problem.is_none() && constants.is_empty() {
+                rows.push(self.example_row(theorem)?);
+                continue;
+            }
+            let choices = self.chosen.choices(theorem)?;
+            let found: Vec<_> =
+                choices.par_iter().map(|choice| self.row(theorem, choice, problem.as_ref(), &saved)).collect();
+            for row in found {
+                let mut row = row.map_err(|error| error.within(theorem.id()))?;
+                let lacking = Some(&row.computation.lacking).filter(|lacking| !lacking.is_empty() && problem.is_none());
+                let given = flags.iter().map(String::as_str).chain(self.chosen.words_for(theorem));
+                row.command = lacking.map(|lacking| completed(word, given, theorem, lacking));
+                rows.push(row);
+            }
+        }
+        if !rows.iter().any(|row| determines_something(&row.computation)) {
+            return Err(self.nothing_determined(&rows[0]));
+        }
+        let inadmissible = rows.iter().any(|row| row.computation.admissible == Some(false));
+        let status = if inadmissible { Status::NotApplicable } else { Status::Fine };
+        let overview = self.problem.as_ref().map(|named| Overview::of_computations(&rows, &named.name));
+        Ok(ComputeRun { overview: overview.unwrap_or_default(), rows, problem, status })
+    }
+
+    fn nothing_determined(&self, ComputeRow { theorem, computation, command, notes, .. }: &ComputeRow<'_>) -> Error {
+        let names: Vec<&str> = computation.lacking.iter().map(|&symbol| &*theorem.symbols[symbol].name).collect();
+        let lead = match self.chosen.has_values() || !self.request.constants.is_empty() {
+            true => "these values determine nothing",
+            false => "no values are given",
+        };
+        let message = format!("{lead}: {} needs {}. {}", theorem.id(), names.join(", "), notes.join(" "));
+        Error::new(message.trim_end()).with_help(match command {
+            Some(command) => format!("with example values: {command}"),
+            None => "`boundcheck estimate --out FILE` measures constants, for --constants FILE".to_owned(),
+        })
+    }
+
+    fn row<'a>(
+        &self,
+        theorem: &'a Theorem,
+        choice: &Choice,
+        problem: Option<&Problem>,
+        saved: &Saved,
+    ) -> Result<ComputeRow<'a>> {
+        let mut setting = Setting::new(theorem, problem.map(|problem| problem as _));
+        choice.values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
+        setting.given_dimension = choice.dimension;
+        let (mut notes, mut refuted) = (Vec::new(), false);
+        if setting.dimension().is_none() && theorem.program.uses(&theorem.claim.bound).has(Builtin::Dimension) {
+            notes.push("The bound depends on the dimension: give d=N.".to_owned());
+        }
+        if let Some(problem) = problem {
+            borrowed(theorem, choice)
+                .into_iter()
+                .for_each(|(symbol, value)| setting.set(symbol, value, Origin::FirstCheck));
+            notes.extend_from_slice(problem.notes());
+            for (hypothesis, standing) in theorem.hypotheses.iter().zip(problem.supply(&mut setting).standings) {
+                match standing {
+                    Standing::Proved => {}
+                    Standing::Open => notes
+                        .push(format!("The assumption {} is not proved here; `verify` audits it.", hypothesis.name)),
+                    Standing::Refuted(reason) => {
+                        notes.push(format!("The assumption {} fails: {reason}.", hypothesis.name));
+                        refuted = true;
+                    }
+                }
+            }
+        }
+        let failures = saved.supply(&mut setting)?;
+        refuted |= !failures.is_empty();
+        notes.extend(failures.iter().map(|failure| format!("The assumption {failure}.")));
+        if let Some(target) = self.target.as_ref().filter(|_| !refuted) {
+            if choice.values.iter().any(|(symbol, _)| theorem.symbols[*symbol].name == "T") {
+                return Err(Error::new("--target finds T, so leave T out"));
+            }
+            setting.reach_target(target)?;
+        }
+        let mut computation = setting.compute(self.request.digits.unwrap_or(0).max(DIGITS))?;
+        if refuted {
+            (computation.admissible, computation.bound, computation.lacking) = (Some(false), None, Vec::new());
+        }
+        let confusable = computation.lacking.iter().filter_map(|&symbol| Some([symbol, twin(theorem, symbol)?]));
+        notes.extend(confusable.take(1).map(|symbols| format!("Mind the case: {}.", tell_apart(theorem, symbols))));
+        let (dimension, swept) = (choice.dimension, choice.swept.clone());
+        Ok(ComputeRow { theorem, computation, dimension, swept, refuted, example: false, command: None, notes })
+    }
+
+    fn example_row<'a>(&self, theorem: &'a Theorem) -> Result<ComputeRow<'a>> {
+        let mut values = examples(theorem);
+        values.retain(|(symbol, _)| self.target.is_none() || theorem.symbols[*symbol].name != "T");
+        let symbols: Vec<usize> = values.iter().map(|(symbol, _)| *symbol).collect();
+        let choice = Choice {
+            values: values.into_iter().map(|(symbol, value)| (symbol, vec![value])).collect(),
+            ..Choice::default()
+        };
+        let command =
+            completed(theorem.spec.aliases.first().unwrap_or(&theorem.spec.id), std::iter::empty(), theorem, &symbols);
+        Ok(ComputeRow { example: true, command: Some(command), ..self.row(theorem, &choice, None, &Saved::default())? })
+    }
+}

@@ -1,0 +1,132 @@
+//! A problem of the user's, to take the place of those in a theorem's checks.
+
+use std::path::{Path, PathBuf};
+
+use crate::data;
+use crate::error::{Error, Result};
+use crate::spec::{Node, ProblemSpec, Text};
+
+/// A function to minimise, with a start. It supplies the constants of a theorem's assumptions.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// A problem file.
+    File(PathBuf),
+    /// The mean loss of a linear model on a data set.
+    Data {
+        /// The data set and the loss.
+        data: Data,
+        /// The rows in one component, by default 1.
+        batch: Option<usize>,
+    },
+}
+
+/// A data set, as LIBSVM or delimited text, with a loss on each row.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Data {
+    /// Its file.
+    pub file: PathBuf,
+    /// The name of the loss, such as `logistic`.
+    pub loss: String,
+    /// The name or number of the label's column, by default the last.
+    pub label: Option<String>,
+    /// Columns to leave out, by name or number.
+    pub drop: Vec<String>,
+    /// Whether to give each column mean 0 and standard deviation 1.
+    pub standardize: bool,
+    /// How to read the file, if it can be read in two ways.
+    pub dialect: Dialect,
+}
+
+/// Answers for a table that can be read in two ways. `None` leaves the question to the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dialect {
+    /// Whether the first row is a header.
+    pub header: Option<bool>,
+    /// The decimal mark.
+    pub decimal: Option<DecimalMark>,
+}
+
+/// What separates the whole part of a number from its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DecimalMark {
+    /// `1.5`
+    Point,
+    /// `1,5`
+    Comma,
+}
+
+/// A problem that has been read, though its data has not.
+pub(crate) struct NamedProblem {
+    /// What results call it.
+    pub name: String,
+    pub spec: ProblemSpec,
+    /// Its own file, and that of its data.
+    pub files: Vec<PathBuf>,
+}
+
+impl Dialect {
+    /// From the words of `--header` and `--decimal`.
+    pub(crate) fn named(header: Option<&str>, decimal: Option<&str>) -> Self {
+        let decimal = decimal.map(|mark| if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point });
+        Self { header: header.map(|answer| answer == "yes"), decimal }
+    }
+
+    pub(super) fn of_tables(self) -> data::Dialect {
+        let mark = |mark| if mark == DecimalMark::Comma { data::Decimal::Comma } else { data::Decimal::Point };
+        data::Dialect { header: self.header, decimal: self.decimal.map(mark) }
+    }
+}
+
+impl Data {
+    /// The data in this file as it stands, with its label in the last column.
+    pub fn new(file: impl Into<PathBuf>, loss: impl Into<String>) -> Self {
+        let (file, loss) = (file.into(), loss.into());
+        Self { file, loss, label: None, drop: Vec::new(), standardize: false, dialect: Dialect::default() }
+    }
+
+    /// Those of its other keys in a problem file that have values. Each is also the name of a flag.
+    pub(super) fn keys(&self, batch: Option<usize>) -> impl Iterator<Item = (&'static str, String)> {
+        let Self { file: _, loss, label, drop, standardize, dialect: Dialect { header, decimal } } = self;
+        let keys = [
+            ("loss", Some(loss.clone())),
+            ("label", label.clone()),
+            ("drop", (!drop.is_empty()).then(|| drop.join(","))),
+            ("batch", batch.map(|batch| batch.to_string())),
+            ("standardize", standardize.then(|| "true".to_owned())),
+            ("header", header.map(|header| if header { "yes" } else { "no" }.to_owned())),
+            ("decimal", decimal.map(|mark| if mark == DecimalMark::Comma { "comma" } else { "point" }.to_owned())),
+        ];
+        keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    }
+
+    pub(super) fn spec(&self, batch: Option<usize>) -> Result<ProblemSpec> {
+        let not_text = || Error::new(format!("cannot read {}: its name is not UTF-8", self.file.display()));
+        let (file, text) = (self.file.to_str().ok_or_else(not_text)?, |text: &str| Text::standalone("argument", text));
+        let keys = [("family", "data".to_owned()), ("file", file.to_owned())].into_iter().chain(self.keys(batch));
+        let entries = keys.map(|(key, value)| (text(key), Node::Scalar(text(&value))));
+        ProblemSpec::read(&Node::Map(text(file), entries.collect()))
+    }
+}
+
+impl From<Data> for Problem {
+    fn from(data: Data) -> Self {
+        Self::Data { data, batch: None }
+    }
+}
+
+impl Problem {
+    pub(super) fn read(&self) -> Result<NamedProblem> {
+        let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (name, spec, file) = match self {
+            Self::File(path) => (file_name(path), ProblemSpec::load(path)?, Some(path.clone())),
+            Self::Data { data, batch } => {
+                (format!("{}, {}", file_name(&data.file), data.loss), data.spec(*batch)?, None)
+            }
+        };
+        Ok(NamedProblem { name, files: file.into_iter().chain(spec.data_path()).collect(), spec })
+    }
+}

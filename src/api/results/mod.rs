@@ -1,0 +1,17 @@
+//! What the commands give back. Fields have the names that `--format json` has, where it has them.
+
+mod computed;
+mod estimated;
+mod overview;
+mod searched;
+mod setting;
+mod value;
+mod verified;
+
+pub use computed::{Computed, Promise};
+pub use estimated::{Checkpoint, Conclusion, Estimated, Failure, Fit, HeldOut, Outlook};
+pub use overview::{BestStep, Comparison, Entrant, Law, Ranking, Rate, Trend};
+pub use searched::{Instance, LineRatio, Moment, SearchResult, Searched};
+pub use setting::{Condition, Constant, Parameter, Tuning, Values};
+pub use value::{Basis, Reason, Status, Value, Verdict};
+pub use verified::{CheckResult, Interval, LineFailure, LineResult, Progress, Verified};

@@ -1,0 +1,130 @@
+//! The results of `refute`.
+
+use super::setting::Values;
+use super::value::{Reason, Status, Value, Verdict};
+use crate::analysis::{self, RefuteRow};
+use crate::exact::Side;
+use crate::refute::Judged;
+
+/// The result of [`refute`](crate::api::refute()).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Searched {
+    /// One for each theorem and combination of values.
+    pub results: Vec<SearchResult>,
+    /// [`Status::Violated`] if a counterexample was found, and else [`Status::Undecided`] if a search tested nothing.
+    pub status: Status,
+}
+
+/// What one search found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// The theorem's id.
+    pub theorem: String,
+    /// [`Verdict::Violated`] or [`Verdict::NotRefuted`].
+    pub verdict: Verdict,
+    /// The largest ratio that was confirmed. It can be above that of a counterexample, which has been made simpler.
+    pub ratio: Option<f64>,
+    /// The candidates that were tried.
+    pub trials: u64,
+    /// The counterexample, or else the instance that came nearest to the bound. None if nothing was tested.
+    pub witness: Option<Instance>,
+    /// One for each line of the proof.
+    pub proof: Vec<LineRatio>,
+    /// What the search could not do.
+    pub notes: Vec<Reason>,
+    /// Why an instance that looked false was not confirmed, if none was.
+    pub doubt: Option<Reason>,
+    /// The witness's run, if the request asks for it. The middle of a long run is left out.
+    pub trace: Vec<Moment>,
+}
+
+/// A problem and values that meet a theorem's assumptions and conditions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The line of the proof that it is aimed at. None if that is the claim.
+    pub line: Option<String>,
+    /// The parameters and the constants.
+    pub symbols: Values,
+    /// Its problem, as YAML.
+    pub problem: Option<String>,
+    /// The components that it picks, over and over, where the theorem allows any order.
+    pub indices: Vec<usize>,
+    /// The measure, or the line's left side.
+    pub left: Option<Value>,
+    /// The bound, or the line's right side.
+    pub right: Option<Value>,
+    /// The ratio of the side that is claimed to be smaller to the other.
+    pub ratio: Option<f64>,
+    /// What `verify` says of it.
+    pub reason: Reason,
+    /// A theorem file that has it as its one check.
+    pub file: String,
+}
+
+/// How near a line of the proof came to failing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LineRatio {
+    /// The line's name.
+    pub name: String,
+    /// The largest ratio of its sides, in doubles. None if it was not tested.
+    pub ratio: Option<f64>,
+}
+
+/// One iterate of a traced run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Moment {
+    /// The step `k`.
+    pub step: u64,
+    /// The iterate.
+    pub x: Vec<f64>,
+    /// The gradient there.
+    pub gradient: Vec<f64>,
+    /// The side that is claimed to be smaller, and the other. Of the claim: the measure so far, and the bound.
+    pub sides: [f64; 2],
+}
+
+impl Searched {
+    pub(in crate::api) fn of(rows: &[RefuteRow<'_>], status: Status) -> Self {
+        Self { results: rows.iter().map(SearchResult::of).collect(), status }
+    }
+}
+
+impl SearchResult {
+    fn of(row: &RefuteRow<'_>) -> Self {
+        let (refutation, lines) = (&row.refutation, row.theorem.proof.iter().zip(&row.refutation.lines));
+        let moment = |analysis::Moment { step, point, gradient, sides }| Moment { step, x: point, gradient, sides };
+        Self {
+            theorem: row.theorem.id().to_owned(),
+            verdict: if row.is_violated() { Verdict::Violated } else { Verdict::NotRefuted },
+            ratio: refutation.ratio,
+            trials: refutation.trials,
+            witness: refutation.best.as_ref().map(|judged| Instance::of(judged, row.line_name())),
+            proof: lines.map(|((name, _), &ratio)| LineRatio { name: name.to_string(), ratio }).collect(),
+            notes: refutation.notes.iter().map(Reason::of).collect(),
+            doubt: refutation.doubt.as_ref().filter(|_| !row.is_violated()).map(Reason::of),
+            trace: row.trace.iter().cloned().map(moment).collect(),
+        }
+    }
+}
+
+impl Instance {
+    fn of(judged: &Judged, line: Option<&str>) -> Self {
+        let [left, right] = judged.sides().map(|side| Value::optional(side, Side::Nearest));
+        Self {
+            line: line.map(str::to_owned),
+            symbols: Values::of(&judged.outcome.bindings, judged.outcome.tuning.as_ref()),
+            problem: judged.witness.problem.clone(),
+            indices: judged.theorem.checks[0].indices.clone(),
+            left,
+            right,
+            ratio: judged.ratio(),
+            reason: Reason::of(&judged.outcome.reason),
+            file: judged.witness.file.clone(),
+        }
+    }
+}

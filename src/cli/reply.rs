@@ -1,0 +1,44 @@
+//! What a command prints, and how it exits.
+
+use std::io::{IsTerminal, Write};
+
+use crate::api::Status;
+use crate::report::Style;
+
+/// The exit code for bad input, and for a file that could not be written.
+pub(super) const FAILURE: u8 = 2;
+
+/// What a command has to say.
+pub(super) struct Reply {
+    pub text: String,
+    pub status: Status,
+    /// Whether every file that was asked for could be written.
+    pub is_written: bool,
+}
+
+impl From<String> for Reply {
+    fn from(text: String) -> Self {
+        Self { text, status: Status::Fine, is_written: true }
+    }
+}
+
+impl Reply {
+    /// A file that is missing does not hide a verdict.
+    pub fn exit_code(&self) -> u8 {
+        if self.status == Status::Fine && !self.is_written { FAILURE } else { self.status.exit_code() }
+    }
+}
+
+/// Colour and the true width on a terminal. A pipe always gets 80 plain columns.
+pub(super) fn style_of(stream: &impl IsTerminal) -> Style {
+    let width = terminal_size::terminal_size().filter(|_| stream.is_terminal()).map_or(80, |(width, _)| width.0.into());
+    Style {
+        width: usize::clamp(width, 60, 120),
+        colour: stream.is_terminal() && std::env::var_os("NO_COLOR").is_none(),
+    }
+}
+
+/// Writes a line to stderr. If that is closed, there is nobody to tell.
+pub(super) fn say(line: &str) {
+    _ = writeln!(std::io::stderr(), "{line}");
+}

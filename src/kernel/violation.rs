@@ -1,0 +1,250 @@
+//! Weighs evidence against a claim or a line. Nothing else can make a [`Violation`].
+
+use std::collections::BTreeSet;
+
+use super::interpreter::Evaluated;
+use super::premises::Reach;
+use super::{Case, Doubt, Draws, Effort, Replay, RunId, Truth, Walk};
+use crate::exact::{Precision, Real};
+use crate::formula::Term;
+use crate::random::Chance;
+use crate::stats::{Bet, prefixes, too_many};
+
+/// The most draws in a bet against a sampled `E`.
+const MAX_BETS: usize = 20_000;
+
+/// A claim or a line is false, although the theorem applies. Where that rests on a sample, it is wrong with
+/// probability at most the level that its grounds name.
+#[derive(Clone, Debug)]
+pub(crate) struct Violation(Grounds);
+
+impl Violation {
+    pub fn grounds(&self) -> &Grounds {
+        &self.0
+    }
+}
+
+/// What the fast path suspects. A `level` is the chance allowed of a false violation.
+pub(crate) enum Evidence<'e, 'a> {
+    /// One run breaks a claim about every run.
+    Run(&'e Replay<'a>),
+    /// All possible runs, in order, break a claim together.
+    Outcomes(&'e [Replay<'a>]),
+    /// The measure is above the bound in every state.
+    Floor,
+    /// The first runs of a seed, in order, speak against an expectation.
+    Mean { replays: &'e [Replay<'a>], level: f64 },
+    /// Too many of a seed's first `among` runs exceed the bound. At most `most` runs would have been made.
+    Share { replays: &'e [Replay<'a>], among: usize, most: usize, level: f64 },
+    /// A line of the proof is false at a step of a run, on these draws of its own.
+    Line { line: usize, run: RunId, step: u64, draws: Box<Draws> },
+    /// A line whose `E` cannot be listed is false there. The bet's draws come from `seed`.
+    SampledLine { line: usize, run: RunId, step: u64, seed: u64, level: f64 },
+}
+
+/// What the kernel saw for itself.
+#[derive(Clone, Debug)]
+pub(crate) enum Grounds {
+    /// `bits` is None if the run was replayed in rationals.
+    Run {
+        run: usize,
+        bits: Option<u32>,
+    },
+    /// The exact expectation or probability over so many possible runs.
+    Expectation {
+        count: usize,
+    },
+    Probability {
+        count: usize,
+    },
+    Floor {
+        floor: Real,
+    },
+    Mean {
+        runs: usize,
+        level: f64,
+    },
+    Share {
+        above: usize,
+        among: usize,
+        level: f64,
+    },
+    Line,
+    SampledLine,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Ruling {
+    Violated(Violation),
+    /// The statement fails, but the theorem may not apply.
+    Withheld(Grounds, Doubt),
+    /// The evidence does not show that the statement fails.
+    NotShown,
+}
+
+/// Grounds, and whether they used a gradient that may not be a subgradient.
+type Shown = Evaluated<Option<(Grounds, bool)>>;
+
+impl<'a> Case<'a> {
+    pub fn rule(&'a self, evidence: &Evidence<'_, 'a>, effort: Effort) -> Ruling {
+        // An accusation never takes numbers for equal because they are close.
+        let effort = Effort { precision: Precision::bits(effort.precision.bits), ..effort };
+        let Ok(Some((grounds, met_a_kink))) = self.grounds(evidence, effort) else { return Ruling::NotShown };
+        let any_run = RunId { chance: Chance::Listed, index: 0 };
+        let applies = match evidence {
+            Evidence::Run(replay) => self.applies_along(&[&replay.run], &Reach::Claim, effort),
+            Evidence::Outcomes(replays) => {
+                self.applies_along(&Vec::from_iter(replays.iter().map(|replay| &replay.run)), &Reach::Claim, effort)
+            }
+            Evidence::Line { line, run, step, draws } => {
+                self.applies_along(&[run], &Reach::Line(&self.theorem.proof[*line].1, *step, draws.clone()), effort)
+            }
+            _ => self.applies_to_all_runs(&any_run, effort),
+        };
+        match applies {
+            Err(doubt) => Ruling::Withheld(grounds, doubt),
+            Ok(()) if met_a_kink => Ruling::Withheld(grounds, Doubt::Kink),
+            Ok(()) => Ruling::Violated(Violation(grounds)),
+        }
+    }
+
+    fn grounds(&'a self, evidence: &Evidence<'_, 'a>, effort: Effort) -> Shown {
+        let (replays, grounds) = match *evidence {
+            Evidence::Line { line, ref run, step, ref draws } => return self.line(line, run, step, draws, effort),
+            Evidence::SampledLine { line, ref run, step, seed, level } => {
+                return self.sampled_line(line, self.walk_to(line, run, step, effort)?, seed, level);
+            }
+            Evidence::Floor => (&[][..], self.floor_above_the_bound(effort)?),
+            Evidence::Run(replay) => (std::slice::from_ref(replay), self.one_run(replay, effort.precision)?),
+            Evidence::Outcomes(replays) => (replays, self.all_outcomes(replays, effort.precision)?),
+            Evidence::Mean { replays, level } => (replays, self.bet_on_the_mean(replays, level, effort)?),
+            Evidence::Share { replays, among, most, level } => (replays, self.share(replays, among, most, level)?),
+        };
+        let is_sound = |replay: &Replay<'a>| {
+            std::ptr::eq(replay.case, self)
+                && replay.is_complete
+                && replay.run.chance == replays[0].run.chance
+                && replay.precision == Precision::bits(replay.precision.bits)
+        };
+        let met_a_kink = replays.iter().any(|replay| replay.met_a_kink);
+        Ok(grounds.filter(|_| replays.iter().all(is_sound)).map(|grounds| (grounds, met_a_kink)))
+    }
+
+    /// A claim with probability 1 is not one about every run. But a run that draws nothing is the only run.
+    fn one_run(&self, replay: &Replay<'a>, precision: Precision) -> Evaluated<Option<Grounds>> {
+        let says_something = self.probability(precision)?.is_none_or(|probability| probability.surely_positive());
+        let is_claimed = self.theorem.claim.is_sure() || (replay.outcomes == 1.0 && says_something);
+        let bits = replay.value.exact().is_none().then_some(replay.precision.bits);
+        Ok((is_claimed && replay.truth() == Truth::False).then_some(Grounds::Run { run: replay.run.index, bits }))
+    }
+
+    fn all_outcomes(&self, replays: &[Replay<'a>], precision: Precision) -> Evaluated<Option<Grounds>> {
+        let is_listed = |(index, replay): (usize, &Replay<'a>)| {
+            replay.run == RunId { chance: Chance::Listed, index } && replay.outcomes == replays.len() as f64
+        };
+        let mean_of = |quantity: &dyn Fn(&Replay<'a>) -> Real| {
+            let shares = replays.iter().map(|replay| replay.weight.times(&quantity(replay), precision));
+            Real::sum(&Vec::from_iter(shares), precision)
+        };
+        let count = replays.len();
+        let (fails, grounds) = match self.probability(precision)? {
+            Some(probability) => {
+                let share = mean_of(&|replay| Real::from_truth(Some(replay.truth() == Truth::False)));
+                (Real::whole(1).minus(&probability, precision).surely_below(&share), Grounds::Probability { count })
+            }
+            None => {
+                let excess = mean_of(&|replay| replay.value.minus(&replay.bound, precision));
+                (excess.surely_positive(), Grounds::Expectation { count })
+            }
+        };
+        Ok((fails && count > 0 && replays.iter().enumerate().all(is_listed)).then_some(grounds))
+    }
+
+    /// The floor and the bound of a claim in expectation.
+    fn floor_and_bound(&'a self, effort: Effort) -> Evaluated<Option<(Real, Real)>> {
+        if self.probability(effort.precision)?.is_some() {
+            return Ok(None);
+        }
+        Ok(Some((self.floor(effort)?, self.constant(&self.theorem.claim.bound, effort.precision)?.upper())))
+    }
+
+    fn floor_above_the_bound(&'a self, effort: Effort) -> Evaluated<Option<Grounds>> {
+        let limits = self.floor_and_bound(effort)?;
+        Ok(limits.filter(|(floor, bound)| bound.surely_below(floor)).map(|(floor, _)| Grounds::Floor { floor }))
+    }
+
+    fn bet_on_the_mean(&'a self, replays: &[Replay<'a>], level: f64, effort: Effort) -> Evaluated<Option<Grounds>> {
+        let Some((floor, bound)) = self.floor_and_bound(effort)? else { return Ok(None) };
+        let is_in_order = |(index, replay): (usize, &Replay<'a>)| replay.run.index == index && is_seeded(&replay.run);
+        let values = replays.iter().map(|replay| replay.value.clone());
+        let is_won = replays.iter().enumerate().all(is_in_order) && wins(values, &floor, &bound, level);
+        Ok(is_won.then_some(Grounds::Mean { runs: replays.len(), level }))
+    }
+
+    /// Each of the prefixes that may be tested has an equal part of the level.
+    fn share(&self, replays: &[Replay<'a>], among: usize, most: usize, level: f64) -> Evaluated<Option<Grounds>> {
+        let Some(probability) = self.probability(Precision::BASE)? else { return Ok(None) };
+        let (_, allowed) = Real::whole(1).minus(&probability, Precision::BASE).f64_ends();
+        let counts =
+            |replay: &&Replay<'a>| replay.truth() == Truth::False && replay.run.index < among && is_seeded(&replay.run);
+        let above = BTreeSet::from_iter(replays.iter().filter(counts).map(|replay| replay.run.index)).len();
+        let tests = prefixes(most);
+        let is_too_many = tests.contains(&among) && above >= too_many(among, allowed, level / tests.len() as f64);
+        Ok(is_too_many.then_some(Grounds::Share { above, among, level }))
+    }
+
+    /// The run at this step, if the line is claimed there.
+    fn walk_to(&'a self, line: usize, run: &RunId, step: u64, effort: Effort) -> Evaluated<Option<Walk<'a>>> {
+        let is_claimed = self.last_step_of(&self.theorem.proof[line].1)? >= Some(step);
+        is_claimed.then(|| Walk::start(self, run, effort)?.advance_by(step)).transpose()
+    }
+
+    fn line(&'a self, line: usize, run: &RunId, step: u64, draws: &Draws, effort: Effort) -> Shown {
+        let Some(mut walk) = self.walk_to(line, run, step, effort)? else { return Ok(None) };
+        let reading = walk.read(&self.theorem.proof[line].1, None, draws.clone())?;
+        Ok((reading.truth == Truth::False).then_some((Grounds::Line, walk.met_a_kink())))
+    }
+
+    fn sampled_line(&'a self, line: usize, walk: Option<Walk<'a>>, seed: u64, level: f64) -> Shown {
+        let Some(mut walk) = walk else { return Ok(None) };
+        let is_shown = walk.bets_against(&self.theorem.proof[line].1, seed, level)?;
+        Ok(is_shown.then_some((Grounds::SampledLine, walk.met_a_kink())))
+    }
+}
+
+impl<'a> Walk<'a> {
+    /// If a line is linear in its `E`s, its excess is the mean of its excess on single draws. A bet tests that this
+    /// mean is positive, above a floor that comes from all draws at once.
+    pub fn bets_against(&mut self, line: &'a Term, seed: u64, level: f64) -> Evaluated<bool> {
+        let (program, precision) = (self.interpreter.program, self.interpreter.precision);
+        if !program.averages(line) {
+            return Ok(false);
+        }
+        for guard in program.guarded(line).0 {
+            if !self.interpreter.number(guard, &[])?.is(0) {
+                return Ok(false);
+            }
+        }
+        let floor = self.read_single_draw(line, Draws::any())?.excess(precision).lower();
+        let excesses = (0..MAX_BETS).map_while(|index| {
+            let reading = self.read_single_draw(line, Draws::new(&Chance::Seeded(seed), index));
+            reading.ok().map(|reading| reading.excess(precision))
+        });
+        Ok(floor.surely_positive() || wins(excesses, &floor, &Real::whole(0), level))
+    }
+}
+
+fn is_seeded(run: &RunId) -> bool {
+    matches!(run.chance, Chance::Seeded(_))
+}
+
+/// Whether a bet on these independent values, none of which can be below `floor`, shows their mean to be above `bound`.
+fn wins(mut values: impl Iterator<Item = Real>, floor: &Real, bound: &Real, level: f64) -> bool {
+    let (precision, mut bet) = (Precision::BASE, Bet::default());
+    let height = bound.minus(floor, precision);
+    let place = |value: Real| {
+        bet.add(value.minus(floor, precision).over(&height, precision).f64_ends().0);
+        bet.is_won(level)
+    };
+    floor.is_bounded() && height.surely_positive() && values.any(place)
+}

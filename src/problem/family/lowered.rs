@@ -1,0 +1,207 @@
+//! The families as expressions for the fast path. A `component` counts from 1 here.
+//!
+//! No verdict rests on this file: the kernel takes its values from [`Family`](super::Family).
+
+use super::Family;
+use super::data::Data;
+use super::formula::Formula;
+use super::interpolated::Interpolated;
+use super::max_affine::MaxAffine;
+use super::piecewise::{Piece, Piecewise};
+use super::quadratic::{Quadratic, Tables};
+use super::separable::Separable;
+use crate::exact::{Binary, Real};
+use crate::formula::Function;
+use crate::graph::{Graph, Op, Value};
+
+pub(in crate::problem) trait Lowered {
+    fn value_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value;
+}
+
+impl Separable {
+    fn row(&self, graph: &mut Graph, component: Option<&Value>) -> Value {
+        component.map_or_else(|| self.mean.iter().collect(), |component| graph.row(&self.table, component))
+    }
+}
+
+impl Lowered for Separable {
+    fn value_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        let (weights, values) = (self.row(graph, component), self.value.apply(graph, &[point]));
+        graph.dot(&weights, &values)
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        let (weights, slopes) = (self.row(graph, component), self.slope.apply(graph, &[point]));
+        graph.mul(&weights, &slopes)
+    }
+}
+
+impl Quadratic {
+    /// The way from the center to `point`, and the matrix times that.
+    fn displacement_nodes(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> (Value, Value) {
+        let Tables { centers, mean, columns, diagonal } = &self.tables;
+        let center =
+            component.map_or_else(|| self.minimizer.iter().collect(), |component| graph.row(centers, component));
+        let away = graph.sub(point, &center);
+        let image = match component {
+            None if *diagonal => graph.mul(&self.mean.diagonal().iter().collect(), &away),
+            None => graph.product(mean, &away),
+            Some(component) => columns.iter().zip(1..).fold(Value::whole(0), |total, (table, axis)| {
+                let column = graph.row(table, component);
+                let factor = if *diagonal { away.clone() } else { graph.get(&away, &Value::whole(axis), 1) };
+                let term = graph.mul(&column, &factor);
+                graph.add(&total, &term)
+            }),
+        };
+        (away, image)
+    }
+}
+
+impl Lowered for Quadratic {
+    fn value_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        let (away, image) = self.displacement_nodes(graph, point, component);
+        let twice = graph.dot(&away, &image);
+        let rise = graph.div(&twice, &Value::whole(2));
+        if component.is_some() { rise } else { graph.add(&rise, &(&self.minimum).into()) }
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.displacement_nodes(graph, point, component).1
+    }
+}
+
+impl MaxAffine {
+    fn pieces(&self, graph: &mut Graph, point: &Value) -> Value {
+        let linear = graph.product(&self.table, point);
+        graph.add(&linear, &self.offsets.iter().collect())
+    }
+}
+
+impl Lowered for MaxAffine {
+    fn value_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        let pieces = self.pieces(graph, point);
+        graph.reduce(Binary::Max, &pieces)
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        let pieces = self.pieces(graph, point);
+        let active = graph.apply(Op::ArgMax, &[&pieces], 1);
+        graph.row(&self.table, &active)
+    }
+}
+
+/// How far `point` has gone into each piece.
+fn advances(graph: &mut Graph, pieces: &[Piece<'_>], point: &Value) -> Value {
+    let away = graph.sub(point, &pieces.iter().map(|piece| piece.place).collect());
+    let least = pieces.iter().map(|piece| piece.least.clone()).collect();
+    graph.clamp(&away, &least, &pieces.iter().map(|piece| piece.most.clone()).collect())
+}
+
+impl Lowered for Piecewise {
+    fn value_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        let pieces = Vec::from_iter(self.pieces(graph.precision));
+        let advances = advances(graph, &pieces, point);
+        let bends = graph.mul(&pieces.iter().map(|piece| piece.curvature.clone() / 2u8).collect(), &advances);
+        let mean_slopes = graph.add(&bends, &pieces.iter().map(|piece| piece.slope).collect());
+        graph.dot(&advances, &mean_slopes)
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        let pieces = Vec::from_iter(self.pieces(graph.precision));
+        let advances = advances(graph, &pieces, point);
+        let change = graph.dot(&pieces.iter().map(|piece| piece.curvature).collect(), &advances);
+        graph.add(&change, &self.slope_at_anchor().into())
+    }
+}
+
+impl Interpolated {
+    /// The value and the gradient, which are undefined outside the regions.
+    fn model_nodes(&self, graph: &mut Graph, point: &Value) -> [Value; 2] {
+        let linear = graph.product(&self.table, point);
+        let models = graph.add(&linear, &self.offsets.iter().collect());
+        let (top, active) = (graph.reduce(Binary::Max, &models), graph.apply(Op::ArgMax, &[&models], 1));
+        let (slope, margins, least) =
+            (graph.row(&self.table, &active), graph.row(&self.margin_table, &active), Value::from(&self.least));
+        let mut formula = |names: &[&str], text, values: &[&Value]| Function::builtin(names, text).apply(graph, values);
+        let value = formula(&["top", "lo", "u"], "top + lo/2*norm(u)^2", &[&top, &least, point]);
+        let gradient = formula(&["slope", "lo", "u"], "slope + lo*u", &[&slope, &least, point]);
+        let mut room =
+            formula(&["top", "models", "margins"], "min(top - models - margins)", &[&top, &models, &margins]);
+        if let (Some(floor), Some(most)) = (self.floor.as_ref().filter(|_| self.least < 0), &self.most) {
+            let text = "min(room, v - norm(g)^2/(2*L) - floor)";
+            room = formula(
+                &["room", "v", "g", "L", "floor"],
+                text,
+                &[&room, &value, &gradient, &most.into(), &floor.into()],
+            );
+        }
+        let inside = graph.binary(Binary::AtMost, &Value::whole(0), &room);
+        [value, gradient].map(|result| graph.select(&inside, &result, &Real::Undefined.into()))
+    }
+}
+
+impl Lowered for Interpolated {
+    fn value_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        let [value, _] = self.model_nodes(graph, point);
+        value
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        let [_, gradient] = self.model_nodes(graph, point);
+        gradient
+    }
+}
+
+impl Lowered for Formula {
+    fn value_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        self.function.apply(graph, &[point])
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
+        graph.gradient(point, |graph, point| self.value_node(graph, point, None))
+    }
+}
+
+impl Data {
+    /// The function or its gradient: the sum over the rows of `term` at the row's score, times the row if `by_row`.
+    fn total(
+        &self,
+        graph: &mut Graph,
+        point: &Value,
+        component: Option<&Value>,
+        term: &Function,
+        by_row: bool,
+    ) -> Value {
+        let mut total = Value::whole(0);
+        let Some(component) = component.filter(|_| self.components() > 1) else {
+            for (tile, labels) in &self.tiles {
+                let scores = graph.product(tile, point);
+                let terms = term.apply(graph, &[&scores, labels]);
+                let part = if by_row { graph.transposed_product(tile, &terms) } else { graph.sum(&terms) };
+                total = graph.add(&total, &part);
+            }
+            return graph.div(&total, &Value::whole(self.rows.len()));
+        };
+        let last = graph.mul(component, &Value::whole(self.batch));
+        for back in (0..self.batch).rev() {
+            let index = graph.sub(&last, &Value::whole(back));
+            let [row, label, present] = self.padded.each_ref().map(|table| graph.row(table, &index));
+            let score = graph.dot(&row, point);
+            let term = term.apply(graph, &[&score, &label]);
+            let part = graph.mul(&term, if by_row { &row } else { &present });
+            total = graph.add(&total, &part);
+        }
+        graph.mul(&self.row_weight().into(), &total)
+    }
+}
+
+impl Lowered for Data {
+    fn value_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.total(graph, point, component, &self.value, false)
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.total(graph, point, component, &self.slope, true)
+    }
+}

@@ -1,0 +1,105 @@
+//! Constants that nothing proves or declares are measured over the runs themselves.
+//!
+//! The runs may depend on the constants, so this goes in rounds: run, widen each constant to what was seen, and
+//! run again, until the runs stay within the constants that they were made with.
+
+use rug::Rational;
+
+use crate::bounds::{Origin, Setting};
+use crate::exact::{Decimal, Real, Side};
+use crate::simulate::{FIRST_LOOK, Simulation, Subject};
+use crate::theorem::{Basis, Domain, Theorem};
+
+pub(in crate::verify) const MAX_ROUNDS: i32 = 8;
+/// The most runs of a round, until the constants have settled on them.
+pub(in crate::verify) const PILOT: usize = FIRST_LOOK;
+const DIGITS: u32 = 6;
+
+pub(in crate::verify) struct Measured {
+    symbols: Vec<usize>,
+    /// Those that still have a stand-in, because no usable value has been seen.
+    unseen: Vec<usize>,
+}
+
+/// The constant that an audit measures, and the power of it that the audit's side is.
+fn gauged(theorem: &Theorem, subject: Subject) -> Option<(usize, u32)> {
+    let Subject::Audit(hypothesis, audit) = subject else { return None };
+    let assumption = theorem.hypotheses[hypothesis].assumption?;
+    Some((theorem.symbol(assumption.constants.first()?.name)?, assumption.audits[audit].gauge?))
+}
+
+impl Measured {
+    /// Gives each unknown constant a stand-in. A second constant, `L1`, is taken as 0, which leaves it all to `L0`.
+    pub fn new(setting: &mut Setting<'_>, unknown: &[usize]) -> Self {
+        let theorem = setting.theorem;
+        let is_second = |symbol: usize| {
+            theorem
+                .assumptions()
+                .any(|own| own.constants.get(1).is_some_and(|second| theorem.symbol(second.name) == Some(symbol)))
+        };
+        for &symbol in unknown {
+            let (value, basis) = if is_second(symbol) { (0, Basis::Measured) } else { (1, Basis::Declared) };
+            setting.set(symbol, vec![value.into()], Origin::Constant(basis));
+        }
+        let symbols: Vec<usize> = unknown.iter().copied().filter(|&symbol| !is_second(symbol)).collect();
+        Self { unseen: symbols.clone(), symbols }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.symbols.is_empty()
+    }
+
+    pub fn unseen(&self) -> &[usize] {
+        &self.unseen
+    }
+
+    /// Whether a failure of this audit only means that a measured constant must widen.
+    pub fn can_mend(&self, simulation: &Simulation<'_>, subject: Subject) -> bool {
+        let symbol = gauged(simulation.trial.setting.theorem, subject).map(|(symbol, _)| symbol);
+        symbol.is_some_and(|symbol| self.symbols.contains(&symbol) && seen(simulation, symbol, 1).is_some())
+    }
+
+    /// The constants that a simulation has shown to need new values. Round 0 saw only the start.
+    pub fn revisions(&self, simulation: &Simulation<'_>, round: i32) -> Vec<(usize, Rational)> {
+        let setting = simulation.trial.setting;
+        let revise = |&symbol: &usize| {
+            let (exact, held) = (seen(simulation, symbol, 0)?, setting.get(symbol)?);
+            let exceeded =
+                if setting.theorem.symbols[symbol].safe == Some(Side::Up) { exact > *held } else { exact < *held };
+            let wanted = if self.unseen.contains(&symbol) { round > 0 || !exact.is_zero() } else { exceeded };
+            // A pilot sees only some of the runs, and the rest would likely pass its extreme.
+            let is_pilot = round > 0 && simulation.runs.len() < simulation.looks()[0];
+            Some((symbol, seen(simulation, symbol, round.max(if is_pilot { 2 } else { 1 })).filter(|_| wanted)?))
+        };
+        self.symbols.iter().filter_map(revise).collect()
+    }
+
+    pub fn apply(&mut self, revisions: Vec<(usize, Rational)>, setting: &mut Setting<'_>) {
+        for (symbol, value) in revisions {
+            self.unseen.retain(|&other| other != symbol);
+            setting.set(symbol, vec![value], Origin::Constant(Basis::Measured));
+        }
+    }
+}
+
+/// The extreme value of a constant over a simulation, with a margin that grows with the round, if its type allows it.
+fn seen(simulation: &Simulation<'_>, symbol: usize, round: i32) -> Option<Rational> {
+    let theorem = simulation.trial.setting.theorem;
+    let (domain, side) = (theorem.symbols[symbol].domain, theorem.symbols[symbol].safe?);
+    let margin = match round {
+        0 => 1.0,
+        1 => 1.0 + 1e-9,
+        _ => 1.0 + 0.05 * 2f64.powi(round - 2),
+    };
+    let gauges = simulation.monitors.iter().zip(&simulation.tallies).filter_map(|(monitor, tally)| {
+        let (_, power) = gauged(theorem, monitor.subject).filter(|(gauged, _)| *gauged == symbol)?;
+        let (value, factor) =
+            if side == Side::Up { (tally.greatest?.max(0.0), margin) } else { (tally.least?, 1.0 / margin) };
+        // A whole number was not rounded, and needs no margin for that.
+        let value = if value.fract() == 0.0 && round < 2 { value } else { value * factor };
+        Some(if power == 2 { value.sqrt() } else { value })
+    });
+    let extreme = Real::from_f64(gauges.reduce(if side == Side::Up { f64::max } else { f64::min })?);
+    let value = Decimal::of(&extreme, DIGITS, side)?.to_rational()?;
+    Some(if domain == Domain::Share { value.min(1.into()) } else { value }).filter(|value| domain.contains(value))
+}
