@@ -135,7 +135,7 @@ impl<'a, N: Number> Interpreter<'a, N> {
     }
 
     /// Evaluates something whose value will be kept, and so may be used even if it is first met aside.
-    pub fn to_keep(&mut self, term: &'a Term, bound: &[Argument<'a, N>]) -> Evaluated<Value<N>> {
+    pub fn evaluate_to_keep(&mut self, term: &'a Term, bound: &[Argument<'a, N>]) -> Evaluated<Value<N>> {
         let was_aside = std::mem::replace(&mut self.is_aside, false);
         let result = self.term(term, bound);
         self.is_aside = was_aside;

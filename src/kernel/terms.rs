@@ -74,7 +74,7 @@ impl<'a, N: Number> Interpreter<'a, N> {
     pub fn symbol(&mut self, symbol: usize) -> Evaluated<Value<N>> {
         let value = match &self.symbols[symbol] {
             Some(value) => value.clone(),
-            None => self.to_keep(self.program.defaults[symbol].as_ref().ok_or(Halt::Absent(symbol))?, &[])?,
+            None => self.evaluate_to_keep(self.program.defaults[symbol].as_ref().ok_or(Halt::Absent(symbol))?, &[])?,
         };
         let len = self.dimension.filter(|_| self.program.vector_symbols.contains(&symbol));
         Ok(self.symbols[symbol].insert(spread(value, len.unwrap_or(1))).clone())
@@ -269,7 +269,8 @@ impl<'a, N: Number> Interpreter<'a, N> {
             return self.recur(index, arguments);
         }
         if args.is_empty() && define.uses.is_constant() {
-            let value = self.constants.get(&index).cloned().map_or_else(|| self.to_keep(&define.body, &[]), Ok)?;
+            let value =
+                self.constants.get(&index).cloned().map_or_else(|| self.evaluate_to_keep(&define.body, &[]), Ok)?;
             return Ok(self.constants.entry(index).or_insert(value).clone());
         }
         let pass = |arg| match define.uses.looks_ahead() {
@@ -291,7 +292,7 @@ impl<'a, N: Number> Interpreter<'a, N> {
             let current = waiting[waiting.len() - 1].clone();
             let bound: Vec<_> = current.iter().map(|argument| Argument::Value(single(argument))).collect();
             let outer = self.recursing.replace(index);
-            let result = self.to_keep(&self.program.defines[index].body, &bound);
+            let result = self.evaluate_to_keep(&self.program.defines[index].body, &bound);
             self.recursing = outer;
             let value = match result {
                 Err(Halt::Needs(_)) if waiting.len() > MAX_WAITING => return Err(Halt::OutOfWork),

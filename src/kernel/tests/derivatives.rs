@@ -40,10 +40,10 @@ fn derivatives_agree_with_differences() {
         let (gradient, hessian) = (f.gradient(&point, PRECISION), f.hessian(&point, &direction, PRECISION));
         let slope = |point: &[Real]| Real::dot(&f.gradient(point, PRECISION).entries, &direction, PRECISION);
         assert!(gradient.is_certain, "{formula}");
-        for axis in 0..2 {
+        for (axis, second) in hessian.iter().enumerate() {
             let first = difference(|point| f.at(&[point], PRECISION).remove(0), &point, axis);
             assert!((gradient.entries[axis].to_f64() - first).abs() < 1e-9, "{formula}");
-            assert!((hessian[axis].to_f64() - difference(slope, &point, axis)).abs() < 1e-9, "{formula}");
+            assert!((second.to_f64() - difference(slope, &point, axis)).abs() < 1e-9, "{formula}");
         }
     }
 }
