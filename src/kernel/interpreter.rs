@@ -134,6 +134,14 @@ impl<'a, N: Number> Interpreter<'a, N> {
         self.spend(0).map(|()| result.ok())
     }
 
+    /// Evaluates a term aside, for the draws that it makes. A tie leaves it open which those are.
+    pub fn draw_for(&mut self, term: &'a Term, bound: &[Argument<'a, N>]) -> Evaluated<Option<Value<N>>> {
+        match self.aside(|this| Ok(this.term(term, bound)))? {
+            Some(Err(Halt::Unsettled)) if self.program.uses(term).is_random() => Err(Halt::Unsettled),
+            value => Ok(value.and_then(Result::ok)),
+        }
+    }
+
     /// Evaluates something whose value will be kept, and so may be used even if it is first met aside.
     pub fn evaluate_to_keep(&mut self, term: &'a Term, bound: &[Argument<'a, N>]) -> Evaluated<Value<N>> {
         let was_aside = std::mem::replace(&mut self.is_aside, false);

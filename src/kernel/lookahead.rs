@@ -98,7 +98,7 @@ impl<'a, N: Number> Interpreter<'a, N> {
     pub fn formula_argument(&mut self, term: &'a Term, bound: &[Argument<'a, N>]) -> Evaluated<Argument<'a, N>> {
         let draws = Box::new(self.draws.clone());
         if self.program.uses(term).is_random() {
-            self.aside(|this| this.term(term, bound))?;
+            self.draw_for(term, bound)?;
         }
         Ok(Argument::Formula(term, bound.into(), draws))
     }

@@ -202,7 +202,7 @@ impl<'a, N: Number> Interpreter<'a, N> {
             return Ok(1);
         }
         let draws = self.draws.clone();
-        let value = self.aside(|this| this.term(branch, bound))?;
+        let value = self.draw_for(branch, bound)?;
         if self.program.is_constant(condition) {
             self.draws = draws;
         }

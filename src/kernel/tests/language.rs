@@ -155,6 +155,8 @@ fn conditions() {
             ("if(root^2 < 2, 1, 3)", "(1.0, 3.0)"),
             ("if(root^2 < 2, x, [1, 2, 3])", "BadInput"),
             ("if(root^2 < 2, pick(2), 3)", "Unsettled"),
+            ("if(k > 0, if(root^2 < 2, pick(2), 3), 1)", "Unsettled"),
+            ("if(k > 0, t(root)*x[1], 1)", "1"),
             ("if(root^2 < 2 + k, pick(1), 3)", "(1.0, 3.0)"),
             ("if(0/0 < 2, pick(2), 3)", "undefined"),
             ("floor((root^2 - 2)*(root^2 - 2))", "0"),

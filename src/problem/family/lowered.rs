@@ -1,6 +1,6 @@
 //! The families as expressions for the fast path. A `component` counts from 1 here.
 //!
-//! No verdict rests on this file: the kernel takes its values from [`Family`](super::Family).
+//! No verdict rests on this file: the kernel takes its values from [`Family`].
 
 use super::Family;
 use super::data::Data;
