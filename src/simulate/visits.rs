@@ -157,14 +157,14 @@ impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
     }
 
     pub fn visit(&mut self, state: &[B::Cell], step: u64) {
-        let mut machine = self.machine.take().unwrap_or_else(|| Machine::new(&self.monitor.tape));
         let (mut lanes, mut state) = (0..self.runs.len(), Cow::Borrowed(state));
         if self.is_an_end && matches!(self.monitor.schedule, Schedule::About(_)) {
             lanes = 0..1;
         } else if self.pools {
-            let lane = self.choose_run(&state, step);
+            let Some(lane) = self.choose_run(&state, step) else { return self.aim(step + 1) };
             (lanes, state) = (lane..lane + 1, state.iter().map(|cell| Pack::splat(cell.lanes()[lane])).collect());
         }
+        let mut machine = self.machine.take().unwrap_or_else(|| Machine::new(&self.monitor.tape));
         let (monitor, backend) = (self.monitor, self.monitor.backend(self.trial.seed, step, self.runs.start));
         // An assumption is met where its guard excuses it, but a line of the proof is not tested there.
         let mut is_tested = [matches!(monitor.subject, Subject::Audit(..)); LANES];
@@ -178,11 +178,12 @@ impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
     }
 
     /// Chooses the one run at which the line itself is evaluated. If a stronger condition is cheap, that is the run where
-    /// it fares worst, and each other run where it clearly holds is a point too.
-    fn choose_run(&mut self, state: &[B::Cell], step: u64) -> usize {
+    /// it fares worst, and each other run where it clearly holds is a point too. At a step that is visited only as
+    /// an end, no run is chosen if it clearly holds in all.
+    fn choose_run(&mut self, state: &[B::Cell], step: u64) -> Option<usize> {
         let (monitor, runs) = (self.monitor, self.runs.len());
         let random = (mix(self.trial.seed, step) % runs as u64) as usize;
-        let Some(tape) = monitor.stronger(self.trial) else { return random };
+        let Some(tape) = monitor.stronger(self.trial) else { return Some(random) };
         let mut excesses = vec![f64::NEG_INFINITY; runs];
         let backend = monitor.backend(self.trial.seed, step, self.runs.start);
         monitor.each_draw(&mut Machine::<B>::new(tape), backend, (state, false), |sides, _| {
@@ -195,9 +196,10 @@ impl<'a, B: Backend<Cell: Pack>> Visits<'a, B> {
             }
         });
         let worst = (0..runs).fold(random, |worst, lane| if excesses[lane] > excesses[worst] { lane } else { worst });
-        let is_clear = |lane: &usize| *lane != worst && excesses[*lane].is_finite() && excesses[*lane] < -TOLERANCE;
-        self.tally.points += (0..runs).filter(is_clear).count() as u64;
-        worst
+        let is_clear = |lane: usize| excesses[lane].is_finite() && excesses[lane] < -TOLERANCE;
+        let chosen = Some(worst).filter(|&worst| !(self.is_an_end && is_clear(worst)));
+        self.tally.points += (0..runs).filter(|&lane| Some(lane) != chosen && is_clear(lane)).count() as u64;
+        chosen
     }
 
     fn record(&mut self, sides: &Sides<B::Cell>, (state, lanes): (&[B::Cell], Range<usize>), step: u64, outcome: u64) {
