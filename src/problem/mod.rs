@@ -12,6 +12,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rug::Rational;
@@ -85,8 +86,11 @@ impl Problem {
         self.family.components()
     }
 
-    fn local(&self, point: &[Real], precision: Precision) -> Vec<Real> {
-        entrywise(Binary::Sub, point, &reals(&self.shift), precision)
+    fn local<'a>(&self, point: &'a [Real], precision: Precision) -> Cow<'a, [Real]> {
+        match self.shift.iter().all(Rational::is_zero) {
+            true => point.into(),
+            false => entrywise(Binary::Sub, point, &reals(&self.shift), precision).into(),
+        }
     }
 
     fn local_start(&self) -> Vec<Rational> {

@@ -133,7 +133,11 @@ impl Noise {
             }
             Self::Spike { sigma, direction, probability } => {
                 let heads = [draws.coin(probability, precision)];
-                times(&SPIKE.at(&[&heads, &[probability.into()]], precision)[0], &along(direction, sigma, precision))
+                let height = match *probability.denom() == 2 {
+                    true => heads[0].select(&Real::whole(1), &Real::whole(-1), precision),
+                    false => SPIKE.at(&[&heads, &[probability.into()]], precision).remove(0),
+                };
+                times(&height, &along(direction, sigma, precision))
             }
             Self::Pareto { sigma, direction, index } => {
                 let (heads, u) = ([draws.coin(&(1, 2).into(), precision)], draws.uniforms(1));

@@ -92,25 +92,25 @@ impl Lowered for MaxAffine {
 }
 
 /// How far `point` has gone into each piece.
-fn advances(graph: &mut Graph, pieces: &[Piece<'_>], point: &Value) -> Value {
-    let away = graph.sub(point, &pieces.iter().map(|piece| piece.place).collect());
+fn advances(graph: &mut Graph, pieces: &[Piece], point: &Value) -> Value {
+    let away = graph.sub(point, &pieces.iter().map(|piece| piece.place.clone()).collect());
     let least = pieces.iter().map(|piece| piece.least.clone()).collect();
     graph.clamp(&away, &least, &pieces.iter().map(|piece| piece.most.clone()).collect())
 }
 
 impl Lowered for Piecewise {
     fn value_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let pieces = Vec::from_iter(self.pieces(graph.precision));
-        let advances = advances(graph, &pieces, point);
+        let pieces = self.pieces();
+        let advances = advances(graph, pieces, point);
         let bends = graph.mul(&pieces.iter().map(|piece| piece.curvature.clone() / 2u8).collect(), &advances);
-        let mean_slopes = graph.add(&bends, &pieces.iter().map(|piece| piece.slope).collect());
+        let mean_slopes = graph.add(&bends, &pieces.iter().map(|piece| piece.slope.clone()).collect());
         graph.dot(&advances, &mean_slopes)
     }
 
     fn gradient_node(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        let pieces = Vec::from_iter(self.pieces(graph.precision));
-        let advances = advances(graph, &pieces, point);
-        let change = graph.dot(&pieces.iter().map(|piece| piece.curvature).collect(), &advances);
+        let pieces = self.pieces();
+        let advances = advances(graph, pieces, point);
+        let change = graph.dot(&pieces.iter().map(|piece| &piece.curvature).collect(), &advances);
         graph.add(&change, &self.slope_at_anchor().into())
     }
 }

@@ -1,5 +1,7 @@
 //! A function of one variable whose derivative is linear between knots. Its least value is 0, if it has one.
 
+use std::sync::OnceLock;
+
 use rug::Rational;
 
 use super::{Family, largest};
@@ -19,6 +21,7 @@ pub(super) struct Piecewise {
     /// The knot from which the pieces are summed: a minimizer if there is one, so that nothing cancels near it.
     anchor: usize,
     bounded: bool,
+    pieces: OnceLock<Vec<Piece>>,
 }
 
 #[derive(Clone)]
@@ -83,21 +86,30 @@ impl Piecewise {
         let bounded = rises(&left, -first.1.clone()) && rises(&right, last.1.clone());
         let anchor = (0..knots.len()).min_by_key(|&index| &knots[index].height).unwrap_or(0);
         let between = points.windows(2).map(|pair| curvature(&pair[0], &pair[1]));
-        Self { knots, curvatures: [left].into_iter().chain(between).chain([right]).collect(), anchor, bounded }
+        Self {
+            knots,
+            curvatures: [left].into_iter().chain(between).chain([right]).collect(),
+            anchor,
+            bounded,
+            pieces: OnceLock::new(),
+        }
     }
 
-    pub(super) fn pieces(&self, precision: Precision) -> impl Iterator<Item = Piece<'_>> {
-        self.curvatures.iter().enumerate().map(move |(piece, curvature)| {
+    pub(super) fn pieces(&self) -> &[Piece] {
+        let piece = |(piece, curvature): (usize, &Rational)| {
             let width = match (piece.checked_sub(1), self.knots.get(piece)) {
                 (Some(before), Some(after)) => Real::from(Rational::from(&after.place - &self.knots[before].place)),
                 _ => Real::infinity(),
             };
             let (end, least, most) = match piece <= self.anchor {
-                true => (&self.knots[piece], Unary::Neg.apply(&width, precision), Real::whole(0)),
+                true => {
+                    (&self.knots[piece], Unary::Neg.apply(&width, Precision::bits(Precision::MAX_BITS)), Real::whole(0))
+                }
                 false => (&self.knots[piece - 1], Real::whole(0), width),
             };
-            Piece { place: &end.place, slope: &end.slope, curvature, least, most }
-        })
+            Piece { place: (&end.place).into(), slope: (&end.slope).into(), curvature: curvature.clone(), least, most }
+        };
+        self.pieces.get_or_init(|| self.curvatures.iter().enumerate().map(piece).collect())
     }
 
     pub(super) fn slope_at_anchor(&self) -> &Rational {
@@ -106,19 +118,19 @@ impl Piecewise {
 }
 
 /// The stretch between two knots, or a tail, seen from its end nearer to the anchor.
-pub(super) struct Piece<'a> {
-    pub place: &'a Rational,
-    pub slope: &'a Rational,
-    pub curvature: &'a Rational,
+pub(super) struct Piece {
+    pub place: Real,
+    pub slope: Real,
+    pub curvature: Rational,
     /// How far it reaches from that end, to the left and to the right.
     pub least: Real,
     pub most: Real,
 }
 
-impl Piece<'_> {
+impl Piece {
     /// How far a point has gone into it.
     fn advance(&self, point: &Real, precision: Precision) -> Real {
-        let capped = Binary::Min.apply(&point.minus(&self.place.into(), precision), &self.most, precision);
+        let capped = Binary::Min.apply(&point.minus(&self.place, precision), &self.most, precision);
         Binary::Max.apply(&capped, &self.least, precision)
     }
 }
@@ -129,26 +141,27 @@ impl Family for Piecewise {
     }
 
     fn value(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Real {
-        self.pieces(precision).fold(Real::whole(0), |total, piece| {
+        self.pieces().iter().fold(Real::whole(0), |total, piece| {
             let advance = piece.advance(&point[0], precision);
             let bend = advance.times(&(piece.curvature.clone() / 2u8).into(), precision);
-            total.plus(&advance.times(&bend.plus(&piece.slope.into(), precision), precision), precision)
+            total.plus(&advance.times(&bend.plus(&piece.slope, precision), precision), precision)
         })
     }
 
     fn gradient(&self, point: &[Real], _: Option<usize>, precision: Precision) -> Gradient {
-        let add = |total: Real, piece: Piece<'_>| {
-            total.plus(&piece.advance(&point[0], precision).times(&piece.curvature.into(), precision), precision)
+        let add = |total: Real, piece: &Piece| {
+            total.plus(&piece.advance(&point[0], precision).times(&(&piece.curvature).into(), precision), precision)
         };
-        vec![self.pieces(precision).fold(self.slope_at_anchor().into(), add)].into()
+        let bent = self.pieces().iter().filter(|piece| !piece.curvature.is_zero() || point[0].is_undefined());
+        vec![bent.fold(self.slope_at_anchor().into(), add)].into()
     }
 
     fn hessian(&self, point: &[Real], direction: &[Real], _: Option<usize>, precision: Precision) -> Vec<Real> {
-        let may_hold_it = |piece: &Piece<'_>| {
-            let away = point[0].minus(&piece.place.into(), precision);
+        let may_hold_it = |piece: &&Piece| {
+            let away = point[0].minus(&piece.place, precision);
             !away.surely_below(&piece.least) && !piece.most.surely_below(&away)
         };
-        let curvatures: Vec<_> = self.pieces(precision).filter(may_hold_it).map(|piece| piece.curvature).collect();
+        let curvatures: Vec<_> = self.pieces().iter().filter(may_hold_it).map(|piece| &piece.curvature).collect();
         match curvatures.iter().all(|curvature| *curvature == curvatures[0]) && !point[0].is_undefined() {
             true => vec![direction[0].times(&curvatures[0].into(), precision)],
             false => vec![Real::Undefined],
