@@ -33,6 +33,12 @@ pub(crate) struct Mismatch {
 }
 
 impl Mismatch {
+    /// Whether the lanes are so near to the kernel's value that rounding need not be looked into.
+    pub fn is_ruled_out(lanes: f64, kernel: &Real) -> bool {
+        let (low, high) = kernel.f64_ends();
+        (low - 1e-6 * low.abs()..=high + 1e-6 * high.abs()).contains(&lanes)
+    }
+
     /// `like_doubles` is the kernel's value at [`Precision::LIKE_DOUBLES`].
     pub fn between(lanes: f64, like_doubles: Real) -> Option<Self> {
         let (low, high) = like_doubles.f64_ends();
@@ -74,10 +80,11 @@ impl Ending {
         let mut ending = Self { resolves_the_bound: scale > 1e-290, has_stalled: false, mismatch: None };
         let mut compare = |side: Side, tape: &Tape, terms: f64| {
             let lanes = Machine::new(tape).evaluate(state, &mut Solo::new(&Chance::Listed, 0))[0];
-            let (low, high) = in_the_kernel(side, Precision::bits(53)).f64_ends();
+            let kernel = in_the_kernel(side, Precision::bits(53));
+            let (low, high) = kernel.f64_ends();
             let width = high.max(lanes) - low.min(lanes);
             ending.resolves_the_bound &= width * terms <= 1e-3 * scale.max(high.abs().min(low.abs()) * 1e-6);
-            if !(low - 1e-6 * low.abs()..=high + 1e-6 * high.abs()).contains(&lanes) && ending.mismatch.is_none() {
+            if !Mismatch::is_ruled_out(lanes, &kernel) && ending.mismatch.is_none() {
                 ending.mismatch = Mismatch::between(lanes, in_the_kernel(side, Precision::LIKE_DOUBLES));
             }
         };

@@ -6,7 +6,7 @@ use super::outcome::{Accused, Premise, Reason, Warning};
 use crate::engine::{Backend, Solo, Walker};
 use crate::error::Result;
 use crate::exact::{Precision, Real};
-use crate::kernel::{Case, Doubt, Effort, Evidence, Halt, Replay, ReplayFacts, Ruling, Truth, Walk};
+use crate::kernel::{Case, Doubt, Effort, Evidence, Halt, Reading, Replay, ReplayFacts, Ruling, Truth, Walk};
 use crate::simulate::Trial;
 
 /// Budgets of work, in cells computed at the base precision. A million take about a tenth of a second.
@@ -163,5 +163,13 @@ impl<'a> Replayer<'a> {
     /// What the kernel makes of evidence against the claim, of which so many runs were made.
     pub fn accuse(&self, evidence: &Evidence<'_, 'a>, precision: Precision, runs: usize) -> Option<Reason> {
         Accused::claim(runs).ruled(rule(&self.trial.case, evidence, precision), self.premises)
+    }
+}
+
+impl Reading {
+    /// The smaller side over the larger one, if that is positive.
+    pub(super) fn ratio(&self) -> Option<f64> {
+        let [small, large] = self.ordered(Precision::BASE);
+        large.surely_positive().then(|| small.over(&large, Precision::BASE).to_f64())
     }
 }

@@ -1,7 +1,9 @@
 use super::replay::{Replayer, affordable, slowdown};
+use super::{Reason, claim};
 use crate::exact::Precision;
-use crate::simulate::Trial;
+use crate::simulate::{Options, Simulation, Trial};
 use crate::testing::{problem, setting, theorem};
+use crate::theorem::Verdict;
 
 #[test]
 fn precision_rises_as_far_as_the_budget_goes() {
@@ -25,5 +27,27 @@ fn replays_of_many_runs_share_one_budget() {
     for (runs, fit) in [(6, false), (2, true), (4, false), (2, true), (2, false), (1, true), (1, false)] {
         assert_eq!(replayer.affords(runs, 9, budget), fit);
         assert_eq!(replayer.group(&vec![0; runs], 9, budget).unwrap().is_some(), fit);
+    }
+}
+
+#[test]
+fn lanes_that_disagree_with_the_kernel_neither_pass_nor_accuse() {
+    let (problem, options) = (problem("{family: separable, shape: quadratic, x0: [1]}"), Options::default());
+    let written = |[step, measure]: [&str; 2]| {
+        let claim = format!("claim: {{measure: {measure}, over: at 3, holds: always, bound: 2}}");
+        theorem(&format!("id: t\nmethod: {{step: x = {step}}}\n{claim}"))
+    };
+    // Lanes that run another theorem than the kernel does stand for a bug in the fast path.
+    let reason = |lanes, kernel| {
+        let theorems = [lanes, kernel].map(written);
+        let [lanes, kernel] = theorems.each_ref().map(|theorem| setting(theorem, Some(&problem), ""));
+        let trial = Trial { case: kernel.case(), ..Trial::new(&lanes, &[], 0).unwrap() };
+        claim::judge(&mut Simulation::new(&trial, &[], &options).unwrap(), &[]).unwrap().reason
+    };
+    let (falling, rising, misread) = (["x/2", "norm(x)"], ["2*x", "norm(x)"], ["x/2", "3*norm(x)"]);
+    assert_eq!([falling, rising].map(|both| reason(both, both).verdict()), [Verdict::Holds, Verdict::Violated]);
+    for (lanes, kernel) in [(falling, rising), (rising, falling), (misread, falling)] {
+        let reason = reason(lanes, kernel);
+        assert!(matches!(reason, Reason::Disagreement(..)) && reason.verdict() == Verdict::Undecided, "{reason}");
     }
 }

@@ -37,9 +37,8 @@ pub(super) struct Reader {
 
 impl Read {
     pub fn ratio(&self) -> Option<f64> {
-        let [small, large] = self.reading.ordered(Precision::BASE);
-        let ratio = large.surely_positive().then(|| small.over(&large, Precision::BASE).to_f64());
-        ratio
+        self.reading
+            .ratio()
             .filter(|ratio| self.reading.truth != Truth::Excused && (*ratio <= 1.0 || !self.reading.truth.passes()))
             .filter(|ratio| !ratio.is_nan())
     }

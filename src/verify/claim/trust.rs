@@ -49,8 +49,8 @@ pub(super) fn qualify(simulation: &Simulation<'_>, replayer: &mut Replayer<'_>, 
 /// The first replayed run that differs from its lane, if rounding cannot explain the difference.
 fn mismatch(simulation: &Simulation<'_>, replayer: &Replayer<'_>) -> Option<Mismatch> {
     let (run, lane) = replayer.seen.iter().find_map(|(run, replay)| {
-        let (lane, (low, high)) = (simulation.runs.get(*run)?, replay.value.f64_ends());
-        let is_near = (low - 1e-6 * low.abs()..=high + 1e-6 * high.abs()).contains(&lane.value);
+        let lane = simulation.runs.get(*run)?;
+        let is_near = Mismatch::is_ruled_out(lane.value, &replay.value);
         (replay.is_complete && !is_near && !lane.broken).then_some((*run, lane))
     })?;
     let trial = simulation.trial;

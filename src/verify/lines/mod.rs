@@ -110,7 +110,7 @@ impl<'a> Lines<'a> {
                         (hypotheses[index].clone(), self.standings[index] == Standing::Proved);
                     let point =
                         Box::new(AuditPoint { hypothesis, audit, witness: failure.witness.clone(), was_proved });
-                    ratio = if failure.is_false() { failure.ratio() } else { ratio };
+                    ratio = if failure.is_false() { failure.reading.ratio() } else { ratio };
                     report.reason = Some(if failure.is_false() {
                         Reason::AuditFails(point)
                     } else {
@@ -158,7 +158,7 @@ impl<'a> Lines<'a> {
                     });
                     let reason = ruling.and_then(|ruling| accused.clone().ruled(ruling, premises));
                     LineReport {
-                        ratio: if reason.is_some() { failure.ratio() } else { report.ratio },
+                        ratio: if reason.is_some() { failure.reading.ratio() } else { report.ratio },
                         reason: reason.or(Some(Reason::Unsettled(Box::new(accused)))),
                         witness: Some(failure.witness),
                         ..report

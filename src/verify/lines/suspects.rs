@@ -50,11 +50,6 @@ impl Failure {
     pub fn is_false(&self) -> bool {
         self.reading.truth == Truth::False
     }
-
-    pub fn ratio(&self) -> Option<f64> {
-        let [small, large] = self.reading.ordered(Precision::BASE);
-        large.surely_positive().then(|| small.over(&large, Precision::BASE).to_f64())
-    }
 }
 
 fn is_sharp(walk: &Walk<'_>) -> bool {
