@@ -20,7 +20,7 @@ pub fn formula(text: &str) {
             Ok(theorem) => drop(
                 theorem.claim.bound.as_ref().map(|bound| Setting::new(&theorem, None).evaluate(bound, Precision::BASE)),
             ),
-            Err(error) => drop(crate::report::diagnostic(&error, crate::report::Style { width: 80, colour: false })),
+            Err(error) => drop(crate::report::diagnostic(&error, crate::report::Style::PLAIN)),
         }
     }
 }

@@ -16,10 +16,10 @@ pub(crate) struct ComputeRow<'a> {
     pub swept: Vec<(usize, String)>,
     /// Whether an assumption is known to fail.
     pub refuted: bool,
-    /// Whether the values are examples and not the user's.
-    pub example: bool,
-    /// A command that gives all the values, where the user's did not.
-    pub command: Option<String>,
+    /// If the values are examples and not the user's: a command that gives them.
+    pub example: Option<String>,
+    /// How to come by the values that are lacking.
+    pub advice: Vec<String>,
     pub notes: Vec<String>,
 }
 

@@ -1,6 +1,6 @@
 //! A selection once it is loaded: its theorems, and each combination of its values.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rug::Rational;
 
@@ -22,8 +22,6 @@ pub(super) struct Chosen {
 }
 
 pub(super) struct Named {
-    /// What names it on a command line.
-    pub word: String,
     pub theorem: Theorem,
 }
 
@@ -100,21 +98,6 @@ pub(super) fn tell_apart(theorem: &Theorem, symbols: [usize; 2]) -> String {
     format!("{a}; {b}")
 }
 
-impl Named {
-    fn by_id(theorem: Theorem) -> Self {
-        Self { word: theorem.id().to_owned(), theorem }
-    }
-
-    fn found(word: &str) -> Result<Vec<Self>> {
-        let is_folder = Path::new(word).is_dir();
-        let named = |theorem: Theorem| Self {
-            word: if is_folder { theorem.spec.id.origin() } else { word }.to_owned(),
-            theorem,
-        };
-        Ok(find(word)?.into_iter().map(named).collect())
-    }
-}
-
 impl Chosen {
     /// `otherwise` gives the theorems if the selection names none.
     pub fn load(Selection(items): &Selection, otherwise: impl FnOnce() -> Result<Vec<Theorem>>) -> Result<Self> {
@@ -125,9 +108,9 @@ impl Chosen {
         let (mut theorems, mut assignments, mut dimension) = (Vec::new(), Vec::new(), None);
         for item in items.iter().filter(|item| !item.is_filler()) {
             match item {
-                Item::Yaml(text) => theorems.push(Named::by_id(Theorem::from_yaml("the theorem's text", text)?)),
+                Item::Yaml(text) => theorems.push(Theorem::from_yaml("the theorem's text", text)?),
                 Item::Theorem(word) | Item::Word(word) if item.assignment().is_none() => {
-                    theorems.extend(Named::found(word)?);
+                    theorems.extend(find(word)?);
                 }
                 Item::Theorem(word) | Item::Word(word) | Item::Value(word) => {
                     assignments.push(Assignment::parse(word)?)
@@ -135,8 +118,9 @@ impl Chosen {
             }
         }
         if theorems.is_empty() {
-            theorems = otherwise()?.into_iter().map(Named::by_id).collect();
+            theorems = otherwise()?;
         }
+        let theorems = Vec::from_iter(theorems.into_iter().map(|theorem| Named { theorem }));
         let is_own = theorems.iter().any(|named| named.theorem.symbol("d").is_some());
         for Assignment { word, .. } in assignments.extract_if(.., |given| given.word.starts_with("d=") && !is_own) {
             dimension = Some(parse_count(&word[2..], MAX_COUNT).map_err(|cause| word.error(cause))?);

@@ -10,11 +10,11 @@ use super::choice::{Choice, Chosen, Named, borrowed, tell_apart, twin};
 use super::problem::{self, NamedProblem};
 use super::request::{check_range, on_threads};
 use super::results::{Computed, Status};
-use super::selection::{Selection, quoted};
+use super::selection::Selection;
 use crate::analysis::{BoundCurve, ComputeRow, Curves, Overview};
 use crate::bounds::{Computation, Origin, Setting};
 use crate::error::{Error, Result};
-use crate::estimate::Saved;
+use crate::estimate::{MEASURED, Saved};
 use crate::exact::{DIGITS, Decimal, Side, parse_number};
 use crate::formula::Builtin;
 use crate::problem::{Problem, REGULARIZER_NOT_ASSUMED, Standing};
@@ -113,22 +113,34 @@ fn examples(theorem: &Theorem) -> Vec<(usize, Rational)> {
     theorem.symbols.iter().enumerate().filter_map(shortened).collect()
 }
 
-/// A command that gives these symbols too, at example values where there are any.
-fn completed<'a>(word: &'a str, given: impl Iterator<Item = &'a str>, theorem: &Theorem, symbols: &[usize]) -> String {
-    let examples = examples(theorem);
-    let added = symbols.iter().map(|symbol| {
-        let example = examples.iter().find(|(known, _)| known == symbol);
-        let value =
-            example.map_or("1".to_owned(), |(_, value)| Decimal::of_rational(value, DIGITS, Side::Nearest).to_string());
-        format!("{}={value}", theorem.symbols[*symbol].name)
-    });
-    ["boundcheck", "compute", word]
-        .into_iter()
-        .chain(given)
-        .map(str::to_owned)
-        .chain(added)
-        .collect::<Vec<_>>()
-        .join(" ")
+/// How to come by the values that a theorem lacks, a sentence each. No value is suggested, as none suits every problem.
+fn ways_to_get(theorem: &Theorem, lacking: &[usize], has_a_problem: bool) -> Vec<String> {
+    let (constants, parameters): (Vec<&Symbol>, Vec<&Symbol>) =
+        lacking.iter().map(|&symbol| &theorem.symbols[symbol]).partition(|symbol| symbol.is_constant());
+    let named = |symbols: &[&Symbol]| {
+        let name = |own: &&Symbol| match own.about.is_empty() {
+            true => own.name.clone(),
+            false => format!("{} ({})", own.name, own.about),
+        };
+        Vec::from_iter(symbols.iter().map(name)).join(", ")
+    };
+    let mut ways = Vec::new();
+    if !parameters.is_empty() {
+        let has_steps = parameters.iter().any(|symbol| symbol.name == "T");
+        let or_else = if has_steps { " In place of T, --target BOUND finds the T that a bound takes." } else { "" };
+        ways.push(format!("Yours to choose, as NAME=VALUE: {}.{or_else}", named(&parameters)));
+    }
+    if !constants.is_empty() {
+        ways.push(format!("Constants of your problem: {}.", named(&constants)));
+        ways.push(match has_a_problem {
+            true => "This problem does not settle them, so give them as NAME=VALUE.".to_owned(),
+            false => "Give them as NAME=VALUE, or get them from --data FILE --loss NAME or --problem FILE.".to_owned(),
+        });
+        let measurable = Vec::from_iter(constants.iter().map(|own| &*own.name).filter(|name| MEASURED.contains(name)));
+        let how = format!("`boundcheck estimate --out FILE` measures {} for --constants FILE.", measurable.join(", "));
+        ways.extend((!measurable.is_empty()).then_some(how));
+    }
+    ways
 }
 
 fn determines_something(computation: &Computation) -> bool {
@@ -150,10 +162,8 @@ impl ComputePlan<'_> {
         let Compute { selection, constants, .. } = self.request;
         let problem = self.problem.as_ref().map(|named| Problem::new(&named.spec)).transpose()?;
         let saved = Saved::load(constants)?;
-        let flags: Vec<String> =
-            constants.iter().map(|path| format!("--constants {}", quoted(&path.to_string_lossy()))).collect();
         let mut rows = Vec::new();
-        for Named { word, theorem } in &self.chosen.theorems {
+        for Named { theorem, .. } in &self.chosen.theorems {
             if selection.is_empty() && problem.is_none() && constants.is_empty() {
                 rows.push(self.example_row(theorem)?);
                 continue;
@@ -162,11 +172,7 @@ impl ComputePlan<'_> {
             let found: Vec<_> =
                 choices.par_iter().map(|choice| self.row(theorem, choice, problem.as_ref(), &saved)).collect();
             for row in found {
-                let mut row = row.map_err(|error| error.within(theorem.id()))?;
-                let lacking = Some(&row.computation.lacking).filter(|lacking| !lacking.is_empty() && problem.is_none());
-                let given = flags.iter().map(String::as_str).chain(self.chosen.words_for(theorem));
-                row.command = lacking.map(|lacking| completed(word, given, theorem, lacking));
-                rows.push(row);
+                rows.push(row.map_err(|error| error.within(theorem.id()))?);
             }
         }
         if !rows.iter().any(|row| determines_something(&row.computation)) {
@@ -178,17 +184,14 @@ impl ComputePlan<'_> {
         Ok(ComputeRun { overview: overview.unwrap_or_default(), rows, problem, status })
     }
 
-    fn nothing_determined(&self, ComputeRow { theorem, computation, command, notes, .. }: &ComputeRow<'_>) -> Error {
+    fn nothing_determined(&self, ComputeRow { theorem, computation, advice, notes, .. }: &ComputeRow<'_>) -> Error {
         let names: Vec<&str> = computation.lacking.iter().map(|&symbol| &*theorem.symbols[symbol].name).collect();
         let lead = match self.chosen.has_values() || !self.request.constants.is_empty() {
             true => "these values determine nothing",
             false => "no values are given",
         };
         let message = format!("{lead}: {} needs {}. {}", theorem.id(), names.join(", "), notes.join(" "));
-        Error::new(message.trim_end()).with_help(match command {
-            Some(command) => format!("with example values: {command}"),
-            None => "`boundcheck estimate --out FILE` measures constants, for --constants FILE".to_owned(),
-        })
+        Error::new(message.trim_end()).with_help(advice.join("\n"))
     }
 
     fn row<'a>(
@@ -247,19 +250,22 @@ impl ComputePlan<'_> {
         let confusable = computation.lacking.iter().filter_map(|&symbol| Some([symbol, twin(theorem, symbol)?]));
         notes.extend(confusable.take(1).map(|symbols| format!("Mind the case: {}.", tell_apart(theorem, symbols))));
         let (dimension, swept) = (choice.dimension, choice.swept.clone());
-        Ok(ComputeRow { theorem, computation, dimension, swept, refuted, example: false, command: None, notes })
+        let advice = ways_to_get(theorem, &computation.lacking, problem.is_some());
+        Ok(ComputeRow { theorem, computation, dimension, swept, refuted, example: None, advice, notes })
     }
 
     fn example_row<'a>(&self, theorem: &'a Theorem) -> Result<ComputeRow<'a>> {
         let mut values = examples(theorem);
         values.retain(|(symbol, _)| self.target.is_none() || theorem.symbols[*symbol].name != "T");
-        let symbols: Vec<usize> = values.iter().map(|(symbol, _)| *symbol).collect();
+        let word = |(symbol, value): &(usize, Rational)| {
+            format!(" {}={}", theorem.symbols[*symbol].name, Decimal::of_rational(value, DIGITS, Side::Nearest))
+        };
+        let name = theorem.spec.aliases.first().unwrap_or(&theorem.spec.id);
+        let command = format!("boundcheck compute {name}{}", values.iter().map(word).collect::<String>());
         let choice = Choice {
             values: values.into_iter().map(|(symbol, value)| (symbol, vec![value])).collect(),
             ..Choice::default()
         };
-        let command =
-            completed(theorem.spec.aliases.first().unwrap_or(&theorem.spec.id), std::iter::empty(), theorem, &symbols);
-        Ok(ComputeRow { example: true, command: Some(command), ..self.row(theorem, &choice, None, &Saved::default())? })
+        Ok(ComputeRow { example: Some(command), ..self.row(theorem, &choice, None, &Saved::default())? })
     }
 }

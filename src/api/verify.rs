@@ -8,7 +8,8 @@ use super::choice::{Choice, Chosen, Named, borrowed};
 use super::problem::{NamedProblem, Problem};
 use super::request::{MAX_COUNT, Shard, check_range, on_threads};
 use super::results::{Status, Verified};
-use super::selection::Selection;
+use super::selection::{Selection, quoted};
+use super::work::problem_flags;
 use crate::analysis::{Change, CheckCurve, CheckRow, Curves, Overview};
 use crate::error::{Error, Result};
 use crate::exact::{Real, parse_number};
@@ -79,6 +80,8 @@ pub(crate) struct VerifyPlan {
     on_one_problem: bool,
     /// The files that it reads.
     pub inputs: Vec<PathBuf>,
+    /// For each theorem, in the order of the rows: its values and the flags, as a shell takes them.
+    pub arguments: Vec<String>,
 }
 
 pub(crate) struct VerifyRun<'a> {
@@ -125,6 +128,17 @@ impl Verify {
         Ok(Options { seed, runs, error_level, proof_points, run_anyway, ..Options::default() })
     }
 
+    fn arguments(&self, chosen: &Chosen, theorem: &Theorem) -> String {
+        let flags = [
+            self.runs.map(|runs| format!("--runs={runs}")),
+            (self.seed != 0).then(|| format!("--seed={}", self.seed)),
+            self.run_anyway.then(|| "--run-anyway".to_owned()),
+        ];
+        let values = chosen.words_for(theorem).map(str::to_owned);
+        let rest = values.chain(self.problem.iter().flat_map(problem_flags)).chain(flags.into_iter().flatten());
+        Vec::from_iter(rest.map(|word| quoted(&word))).join(" ")
+    }
+
     pub(crate) fn plan(&self) -> Result<VerifyPlan> {
         let (mut options, problem) = (self.options()?, self.problem.as_ref().map(Problem::read).transpose()?);
         let mut chosen = Chosen::load(&self.selection, || match problem {
@@ -146,7 +160,8 @@ impl Verify {
         // The summary of a sweep needs details.
         options.detail = jobs.iter().any(|job| !job.swept.is_empty());
         let inputs = chosen.files().chain(problem.into_iter().flat_map(|problem| problem.files)).collect();
-        Ok(VerifyPlan { jobs, options, on_one_problem, inputs })
+        let arguments = chosen.theorems.iter().map(|named| self.arguments(&chosen, &named.theorem)).collect();
+        Ok(VerifyPlan { jobs, options, on_one_problem, inputs, arguments })
     }
 }
 

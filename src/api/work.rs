@@ -31,7 +31,7 @@ pub(crate) fn parse_proof_points(text: &str) -> std::result::Result<ProofPoints,
     if text == "all" { Ok(ProofPoints::All) } else { parse_count(text, MAX_COUNT).map(ProofPoints::About) }
 }
 
-fn problem_flags(problem: &Problem) -> Vec<String> {
+pub(super) fn problem_flags(problem: &Problem) -> Vec<String> {
     match problem {
         Problem::File(path) => vec![format!("--problem={}", path.display())],
         Problem::Data { data, batch } => {

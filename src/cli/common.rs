@@ -13,6 +13,9 @@ pub(super) struct Common {
     /// How to print the results
     #[arg(long, global = true, value_enum, default_value_t)]
     pub format: Format,
+    /// Give every row of a table its detail, and not only those that failed
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
     /// The seed of all randomness
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub seed: u64,

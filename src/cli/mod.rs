@@ -28,7 +28,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::api;
 use crate::error::{Error, Result};
-use crate::report::diagnostic;
+use crate::report::{Style, diagnostic};
 use common::{Common, as_typed};
 use reply::{FAILURE, say, style_of};
 
@@ -87,7 +87,7 @@ impl Cli {
 
 /// Gives the exit code.
 fn run(Cli { command, common }: Cli) -> Result<u8> {
-    let style = style_of(&std::io::stdout());
+    let style = Style { verbose: common.verbose, ..style_of(&std::io::stdout()) };
     let reply = api::on_threads(common.threads, || match command {
         Command::List(list) => list.run(&common, style),
         Command::Show(show) => show.run(&common, style),

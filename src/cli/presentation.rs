@@ -74,7 +74,7 @@ impl VerifyOutputs {
             |figure, provenance| report::verify_report(&rows, &overview, changes, figure, provenance),
         );
         Ok(Reply {
-            text: report::verify(&rows, &overview, common.format, style),
+            text: report::verify(&rows, &plan.arguments, &overview, common.format, style),
             status: run.status(changes.unwrap_or_default()),
             is_written: has_junit && is_drawn,
         })

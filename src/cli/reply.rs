@@ -29,13 +29,12 @@ impl Reply {
     }
 }
 
-/// Colour and the true width on a terminal. A pipe always gets 80 plain columns.
+/// Colour and the true width on a terminal. A pipe always gets the same plain text.
 pub(super) fn style_of(stream: &impl IsTerminal) -> Style {
-    let width = terminal_size::terminal_size().filter(|_| stream.is_terminal()).map_or(80, |(width, _)| width.0.into());
-    Style {
-        width: usize::clamp(width, 60, 120),
-        colour: stream.is_terminal() && std::env::var_os("NO_COLOR").is_none(),
-    }
+    let columns = terminal_size::terminal_size().filter(|_| stream.is_terminal());
+    let width = columns.map(|(width, _)| usize::from(width.0).clamp(60, 120));
+    let style = width.map_or(Style::PLAIN, |width| Style { width, table_width: width, ..Style::PLAIN });
+    Style { colour: stream.is_terminal() && std::env::var_os("NO_COLOR").is_none(), ..style }
 }
 
 /// Writes a line to stderr. If that is closed, there is nobody to tell.

@@ -4,6 +4,9 @@ use super::{Checkpoint, Estimate, Source};
 use crate::data::counted;
 use crate::theorem::{ASSUMPTIONS, Assumption, Basis, Property, Theorem};
 
+/// The constants that an estimate can give.
+pub(crate) const MEASURED: [&str; 9] = ["Delta", "L", "L0", "L1", "c1", "c2", "sigma", "gamma", "m"];
+
 /// A constant at its least favourable over the whole run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Figure {

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use envelope::{Envelope, Fit};
-pub(crate) use findings::{Findings, Outlook};
+pub(crate) use findings::{Findings, MEASURED, Outlook};
 pub(crate) use sample::Sample;
 pub(crate) use saved::Saved;
 pub(crate) use training::{Model, Schedule};

@@ -18,6 +18,7 @@ mod reason;
 mod refute;
 mod sheet;
 mod statement;
+mod summary;
 mod terminal;
 mod typeset;
 mod verify;

@@ -4,8 +4,13 @@ use comfy_table::{ContentArrangement, Table, presets};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Style {
+    /// The columns that prose is wrapped to.
     pub width: usize,
+    /// The columns that a table of results may take.
+    pub table_width: usize,
     pub colour: bool,
+    /// Whether every row is to have its detail.
+    pub verbose: bool,
 }
 
 /// Stands for a space at which a line must not break, until the line is laid out.
@@ -20,7 +25,14 @@ pub(super) fn glued(text: &str) -> String {
     text.replace(' ', &GLUE.to_string())
 }
 
+pub(super) fn unglued(text: &str) -> String {
+    text.replace(GLUE, " ")
+}
+
 impl Style {
+    /// That of a pipe or a file.
+    pub const PLAIN: Self = Self { width: 80, table_width: 100, colour: false, verbose: false };
+
     /// Wraps a paragraph whose first line starts with `label`, and whose other lines are indented as far.
     pub(super) fn paragraph(self, label: &str, text: &str) -> String {
         let indent = " ".repeat(label.chars().count());

@@ -73,7 +73,7 @@ fn faults_on_the_command_line() {
         ("compute 2.1 delta=10", &["strictly between 0 and 1", "`Delta` is the"]),
         ("compute 3.1 c1=1.5", &["at most 1"]),
         ("compute 3.1 T=1.5", &["whole number"]),
-        ("compute 3.1 L0=1", &["determine nothing", "boundcheck compute 3.1 L0=1 "]),
+        ("compute 3.1 L0=1", &["determine nothing", "NAME=VALUE"]),
         ("compute 2.2 T=5", &["defines it"]),
     ];
     faults.iter().for_each(|(words, expected)| assert_refused(&run(words), expected));

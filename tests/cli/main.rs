@@ -31,4 +31,5 @@ mod refute;
 mod reports;
 mod run;
 mod shards;
+mod tables;
 mod verdicts;

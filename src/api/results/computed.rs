@@ -65,7 +65,7 @@ impl Promise {
             values: values.collect(),
             bound: Value::optional(computation.bound.as_ref(), Side::Up),
             missing: computation.lacking.iter().map(|&symbol| theorem.symbols[symbol].name.clone()).collect(),
-            example: *example,
+            example: example.is_some(),
             notes: notes.iter().map(Reason::of).collect(),
         }
     }

@@ -11,7 +11,7 @@ use crate::bounds::{Condition, Tuning};
 use crate::error::Result;
 use crate::exact::{Real, Side};
 use crate::report::compute::TABLE_DIGITS;
-use crate::report::number::readable;
+use crate::report::number::{ratio, readable};
 use crate::report::verify::{measured_with_interval, remarks, sentence, tally, verdict_in_words};
 use crate::report::{Figure, change_in_words, typeset};
 use crate::spec::ProblemSpec;
@@ -120,7 +120,7 @@ fn numbers(outcome: &Outcome) -> Vec<Markup> {
     vec![
         number(measured_with_interval(outcome)),
         number(claim.bound.as_ref().map(|bound| bound.rounded(4, Side::Up))),
-        number(claim.ratio().map(|ratio| ratio.rounded(3, Side::Nearest))),
+        number(claim.ratio().map(|own| ratio(&own, 3))),
         number(Some(claim.runs.to_string())),
     ]
 }
@@ -131,7 +131,7 @@ fn check(CheckRow { job, outcome }: &CheckRow<'_>, index: usize) -> Result<Marku
         p { (text(&sentence(&outcome.reason.to_string()))) " " (text(&remarks(outcome).join(" "))) }
         @if let Some(spec) = &job.check.problem { (problem(spec)) }
         @if outcome.claim.runs > 0 {
-            (table(&["measured", "bound", "ratio", if job.theorem.is_lemma() { "samples" } else { "runs" }], [numbers(outcome)]))
+            (table(&["measured", "bound", if job.theorem.counts_steps() { "needed/T" } else { "ratio" }, if job.theorem.is_lemma() { "samples" } else { "runs" }], [numbers(outcome)]))
         }
         (values(&outcome.bindings, outcome.tuning.as_ref(), 6))
         (conditions(&job.theorem, &outcome.conditions, outcome.tuning.as_ref())?)
@@ -192,7 +192,7 @@ pub(crate) fn compute_report(
             |(name, value): &(String, Real)| vec![cell(symbol(name)), number(Some(readable(value, digits, Side::Up)))];
         Ok(html! {
             h4 { "Bound: " (text(&row.bound_in_words(digits))) }
-            @if row.example { p { "These are example values." } }
+            @if row.example.is_some() { p { "These are example values." } }
             @for note in &row.all_notes(digits) { p { (text(note)) } }
             (values(&own.bindings, tuning, digits))
             (conditions(row.theorem, &own.conditions, tuning)?)

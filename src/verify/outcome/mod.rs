@@ -104,7 +104,10 @@ impl Finding {
     }
 
     pub fn slack(&self) -> Option<Real> {
-        Some(self.bound.as_ref()?.minus(self.measured.as_ref()?, Precision::BASE))
+        let (bound, measured) = (self.bound.as_ref()?, self.measured.as_ref()?);
+        let is_apart = measured.surely_below(bound) || bound.surely_below(measured);
+        let is_a_tie = !is_apart && measured.is_narrow(64) && bound.is_narrow(64);
+        Some(if is_a_tie { Real::whole(0) } else { bound.minus(measured, Precision::BASE) })
     }
 }
 

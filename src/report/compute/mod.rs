@@ -3,7 +3,7 @@
 use rug::Rational;
 use serde_json::{Map, Value, json};
 
-use super::number::{decimal_of, decimal_rounding, readable, tuned, value_of};
+use super::number::{decimal_of, decimal_rounding, faithful, readable, tuned, value_of};
 use super::sheet::{Cell, Sheet};
 use super::statement::{quantity, squeezed};
 use super::terminal::{glued, printable};
@@ -113,7 +113,7 @@ impl ComputeRow<'_> {
         let failed = conditions.iter().find(|condition| condition.holds == Some(false));
         let names: Vec<&str> = lacking.iter().map(|&symbol| &*self.theorem.symbols[symbol].name).collect();
         match (bound, failed, tuning) {
-            (Some(bound), ..) => readable(bound, digits, Side::Up),
+            (Some(bound), ..) => faithful(bound, digits, Side::Up),
             (_, Some(failed), Some(tuning)) if failed.limits_tuned && tuning.feasible => {
                 format!(
                     "none: inadmissible, as {} fails; {} would do",
@@ -166,7 +166,7 @@ impl ComputeRow<'_> {
         entries.retain(|(label, _)| label != "at its best");
         entries
             .iter_mut()
-            .filter(|(label, _)| self.example && label == "given")
+            .filter(|(label, _)| self.example.is_some() && label == "given")
             .for_each(|(label, _)| *label = "example".to_owned());
         for condition in conditions {
             let truth = match condition.holds {
@@ -183,7 +183,7 @@ impl ComputeRow<'_> {
             entries.push(("condition".to_owned(), format!("{}{truth}", condition.text)));
         }
         entries.extend(tuning.iter().flat_map(|tuning| self.tuning_entries(tuning, digits)));
-        entries.extend(values.iter().map(|(name, value)| (name.clone(), readable(value, digits, Side::Up))));
+        entries.extend(values.iter().map(|(name, value)| (name.clone(), faithful(value, digits, Side::Up))));
         entries.push(("bound".to_owned(), self.bound_in_words(digits)));
         entries.extend(self.subject());
         entries.extend(self.rests_on().map(|text| ("rests on".to_owned(), text)));
@@ -208,9 +208,9 @@ impl ComputeRow<'_> {
                 Some((format!("{word} {}", tuning.name), Cell::Number(write(value.as_ref()?))))
             }));
         }
-        cells
-            .extend(values.iter().map(|(name, value)| (name.clone(), Cell::Number(readable(value, digits, Side::Up)))));
-        cells.push(("bound".to_owned(), Cell::number(bound.as_ref().map(|bound| readable(bound, digits, Side::Up)))));
+        let round = if fractions { faithful } else { readable };
+        cells.extend(values.iter().map(|(name, value)| (name.clone(), Cell::Number(round(value, digits, Side::Up)))));
+        cells.push(("bound".to_owned(), Cell::number(bound.as_ref().map(|bound| round(bound, digits, Side::Up)))));
         cells
     }
 
@@ -226,7 +226,7 @@ impl ComputeRow<'_> {
             "bound": bound.as_ref().map(number),
             "bound_formula": self.theorem.claim.bound.as_ref().map(Term::source),
             "missing": lacking.iter().map(|&symbol| &self.theorem.symbols[symbol].name).collect::<Vec<_>>(),
-            "example": self.example,
+            "example": self.example.is_some(),
             "notes": self.all_notes(digits),
         });
         json::row(self.theorem.id(), bindings, tuning.as_ref(), digits, own)
@@ -284,13 +284,10 @@ pub(crate) fn compute(
             [only] => only.all_notes(digits),
             _ => first.notes.iter().cloned().chain(rows.iter().flat_map(|row| row.row_remarks(digits))).collect(),
         };
-        let notes: String = notes.iter().map(|note| style.paragraph("  ", note)).collect();
-        let lead = if first.example {
-            "These are example values. Paste and edit:"
-        } else {
-            "With example values for the rest:"
-        };
-        let command = first.command.as_ref().map(|command| format!("  {lead}\n    {command}\n")).unwrap_or_default();
+        let notes: String = notes.iter().chain(&first.advice).map(|note| style.paragraph("  ", note)).collect();
+        let command =
+            first.example.iter().map(|own| format!("  These are example values. Paste and edit:\n    {own}\n"));
+        let command: String = command.collect();
         style.heading(first.theorem.id(), first.theorem.spec.title.as_deref()) + &body + &notes + &command
     };
     let text = match format {

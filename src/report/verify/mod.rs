@@ -1,15 +1,14 @@
 //! The results of `verify`.
 
-use anstyle::AnsiColor;
+mod table;
+
 use serde_json::{Value, json};
 
-use super::compute::values_by_origin;
-use super::number::{readable, value_of};
+use super::number::{ratio, readable, value_of};
 use super::sheet::{Cell, Sheet};
 use super::terminal::glued;
-use super::{Format, Style, json, wording};
+use super::{Format, Style, json, summary, wording};
 use crate::analysis::{CheckRow, Overview};
-use crate::bounds::Origin;
 use crate::exact::{DIGITS, Precision, Real, Side};
 use crate::theorem::Verdict;
 use crate::verify::{LineReport, Outcome, Reason};
@@ -17,6 +16,7 @@ use crate::verify::{LineReport, Outcome, Reason};
 pub(super) fn verdict_in_words(outcome: &Outcome) -> String {
     match (outcome.verdict(), outcome.expected) {
         (Verdict::Violated, Verdict::Violated) => "refuted, as expected".to_owned(),
+        (Verdict::Holds, Verdict::Holds) if outcome.vacuous => "holds (vacuous)".to_owned(),
         (verdict, Verdict::Holds | Verdict::NotRefuted) => verdict.name().to_owned(),
         (verdict, expected) if verdict == expected => format!("{}, as expected", verdict.name()),
         (verdict, expected) => format!("{}, expected {}", verdict.name(), expected.name()),
@@ -45,27 +45,6 @@ pub(super) fn measured_with_interval(outcome: &Outcome) -> Option<String> {
     Some(if shows { format!("{text} ±{}", arm.rounded(1, Side::Up)) } else { text })
 }
 
-fn terminal_row(number: usize, outcome: &Outcome) -> Vec<(String, Cell)> {
-    let [step, limit] = step_and_limit(outcome, 3);
-    let rounded = |value: Option<Real>, digits, side| Cell::number(value.map(|value| value.rounded(digits, side)));
-    let mut cells = vec![("#", Cell::Number(number.to_string()))];
-    if let Some(tuning) = &outcome.tuning {
-        cells
-            .extend([(&*tuning.name, Cell::number(step)), ("limit", Cell::Number(limit.unwrap_or("none".to_owned())))]);
-    }
-    if !outcome.conditions.is_empty() || outcome.tuning.is_some() {
-        cells.push(("adm.", Cell::truth(outcome.admissible)));
-    }
-    cells.extend([
-        ("measured", Cell::number(measured_with_interval(outcome))),
-        ("bound", rounded(outcome.claim.bound.clone(), 4, Side::Up)),
-        ("slack", rounded(outcome.claim.slack(), 2, Side::Nearest)),
-        ("ratio", rounded(outcome.claim.ratio(), 3, Side::Nearest)),
-        ("verdict", Cell::Text(verdict_in_words(outcome))),
-    ]);
-    cells.into_iter().map(|(name, cell)| (name.to_owned(), cell)).collect()
-}
-
 pub(super) fn sentence(text: &str) -> String {
     let mut characters = text.chars();
     let is_word =
@@ -79,46 +58,59 @@ fn words(items: &[impl ToString]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
 }
 
-fn proof_in_words(outcome: &Outcome) -> Vec<String> {
-    let (holding, others): (Vec<&LineReport>, Vec<_>) =
-        outcome.proof.iter().partition(|line| line.verdict() == Verdict::Holds);
-    let mut notes: Vec<String> = others
-        .iter()
-        .filter_map(|line| line.reason.as_ref())
-        .map(Reason::to_string)
-        .filter(|reason| *reason != outcome.reason.to_string())
-        .collect();
-    let holding: Vec<_> = holding.into_iter().filter(|line| line.points > 0).collect();
-    if let Some(points) = holding.iter().map(|line| line.points).min() {
-        let ratio = holding.iter().filter_map(|line| line.ratio).reduce(f64::max);
-        let ratio = ratio
-            .map(|ratio| format!(" (ratio {})", Real::from_f64(ratio).rounded(3, Side::Nearest)))
-            .unwrap_or_default();
-        let lines = if holding.len() == 1 {
-            "1 proof line holds".to_owned()
-        } else {
-            format!("{} proof lines hold", holding.len())
-        };
-        notes.push(format!("{lines} at {points} point{}{ratio}", if points == 1 { "" } else { "s" }));
+fn holding_lines(outcome: &Outcome) -> Option<String> {
+    let holding =
+        Vec::from_iter(outcome.proof.iter().filter(|line| line.verdict() == Verdict::Holds && line.points > 0));
+    let points = holding.iter().map(|line| line.points).min()?;
+    let nearest = holding.iter().filter_map(|line| line.ratio).reduce(f64::max);
+    let nearest = nearest.map(|own| format!(" (ratio {})", Real::from_f64(own).rounded(3, Side::Nearest)));
+    let lines = match holding.len() {
+        1 => "1 proof line holds".to_owned(),
+        count => format!("{count} proof lines hold"),
+    };
+    Some(format!("{lines} at {points} point{}{}", if points == 1 { "" } else { "s" }, nearest.unwrap_or_default()))
+}
+
+/// What must be said even of a check that passes: lines that do not, what is taken on trust, and warnings.
+fn caveats(outcome: &Outcome) -> Vec<String> {
+    let others = outcome.proof.iter().filter(|line| line.verdict() != Verdict::Holds);
+    let mut notes = Vec::from_iter(others.filter_map(|line| line.reason.as_ref()).map(Reason::to_string));
+    notes.retain(|reason| *reason != outcome.reason.to_string());
+    if matches!(outcome.reason, Reason::SaysNothing) {
+        notes.push(outcome.reason.to_string());
     }
-    notes
+    if !outcome.unproved.is_empty() && outcome.verdict().passes() {
+        let premises = words(&outcome.unproved).join(", ");
+        notes.push(format!("this rests on {premises}: audited along the runs, not proved"));
+    }
+    notes.into_iter().chain(words(&outcome.warnings)).collect()
+}
+
+/// f before and after runs of which the theorem says nothing.
+fn progress(outcome: &Outcome) -> Option<[String; 2]> {
+    let (start, end) = outcome.progress.filter(|_| outcome.verdict() == Verdict::NotApplicable)?;
+    Some([start, end].map(|value| Real::from_f64(value).rounded(4, Side::Nearest)))
 }
 
 /// What a reader needs beside the numbers.
 pub(super) fn remarks(outcome: &Outcome) -> Vec<String> {
+    let went = progress(outcome).map(|[start, end]| format!("All the same, f went from {start} to {end}."));
+    remarks_on_the_claim(outcome).into_iter().chain(went).collect()
+}
+
+fn remarks_on_the_claim(outcome: &Outcome) -> Vec<String> {
     let (claim, mut notes) = (&outcome.claim, Vec::new());
     if claim.verdict() != outcome.verdict() {
         notes.push(format!("the final claim itself: {}", claim.verdict().name()));
     }
     if let Some(steps) = claim.steps.as_ref().map(|steps| glued(&format!("T = {}", readable(steps, 4, Side::Up)))) {
-        notes.push(
-            claim
-                .needed
-                .as_ref()
-                .map_or(format!("the theorem gives {steps}, and no step up to the cap met the bound"), |needed| {
-                    format!("the theorem gives {steps}, and the run needs {}", readable(needed, 4, Side::Up))
-                }),
-        );
+        notes.push(claim.needed.as_ref().map_or(
+            format!("the theorem gives {steps}, and no step up to the cap met the bound"),
+            |needed| {
+                let needed = readable(needed, 4, Side::Up);
+                format!("the theorem gives {steps}, and the run needs {needed}: the ratio is needed/T")
+            },
+        ));
     }
     if claim.verdict() == Verdict::NotRefuted {
         notes.push("the bound and the ratio take the constant as 1".to_owned());
@@ -126,64 +118,18 @@ pub(super) fn remarks(outcome: &Outcome) -> Vec<String> {
     if outcome.vacuous {
         notes.push("the bound is vacuous: the start already meets it".to_owned());
     }
-    notes.extend(proof_in_words(outcome));
-    if let Some((start, end)) = outcome.progress.filter(|_| outcome.verdict() == Verdict::NotApplicable) {
-        let [start, end] = [start, end].map(|value| Real::from_f64(value).rounded(4, Side::Nearest));
-        notes.push(format!("all the same, f went from {start} to {end}"));
-    }
-    if !outcome.unproved.is_empty() && outcome.verdict().passes() {
-        notes
-            .push(format!("this rests on {}: audited along the runs, not proved", words(&outcome.unproved).join(", ")));
-    }
-    notes.into_iter().chain(words(&outcome.warnings)).map(|note| sentence(&note)).collect()
+    notes.extend(holding_lines(outcome));
+    notes.extend(caveats(outcome).into_iter().filter(|caveat| *caveat != outcome.reason.to_string()));
+    notes.iter().map(|note| sentence(note)).collect()
 }
 
-fn of_theorem(outcomes: &[&Outcome], detailed: bool, style: Style) -> String {
-    let sheet = Sheet(outcomes.iter().zip(1..).map(|(outcome, number)| terminal_row(number, outcome)).collect());
-    let mut table = sheet.for_terminal(style);
-    for (word, colour) in [
-        ("holds", AnsiColor::Green),
-        ("not-refuted", AnsiColor::Green),
-        ("violated", AnsiColor::Red),
-        ("undecided", AnsiColor::Yellow),
-        ("not-applicable", AnsiColor::Yellow),
-    ] {
-        table = table.replace(&format!("  {word}"), &format!("  {}", style.painted(word, colour.on_default())));
-    }
-    let mut text = style.heading(&outcomes[0].theorem, outcomes[0].title.as_deref()) + &table;
-    for (outcome, number) in outcomes.iter().zip(1..) {
-        let label = format!("  {number}. ");
-        text +=
-            &style.paragraph(&label, &format!("{}: {}. {}", outcome.check, outcome.reason, remarks(outcome).join(" ")));
-        if detailed || outcome.bindings.iter().any(|binding| binding.origin == Origin::FirstCheck) {
-            let groups = values_by_origin(&outcome.bindings, outcome.tuning.as_ref(), 4);
-            let values: Vec<String> = groups
-                .iter()
-                .map(|(origin, values)| sentence(&format!("{}{}: {values}", origin[..1].to_uppercase(), &origin[1..])))
-                .collect();
-            text += &style.paragraph(&" ".repeat(label.len()), &values.join(" "));
-        }
-    }
-    text
-}
-
+/// The count of verdicts, with the theorems that hold a surprise.
 pub(super) fn tally(outcomes: &[&Outcome]) -> String {
-    let mut counts: Vec<(String, usize)> = Vec::new();
-    for words in outcomes.iter().copied().map(verdict_in_words) {
-        match counts.iter_mut().find(|(known, _)| *known == words) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((words, 1)),
-        }
-    }
-    let counts: Vec<String> = counts
-        .iter()
-        .map(|(words, count)| format!("{count} {}", if words == "holds" && *count > 1 { "hold" } else { words }))
-        .collect();
     let mut surprises: Vec<&str> =
         outcomes.iter().filter(|outcome| !outcome.as_expected()).map(|outcome| &*outcome.theorem).collect();
     surprises.dedup();
     let look = if surprises.is_empty() { String::new() } else { format!(" Look at: {}.", surprises.join(", ")) };
-    format!("{} checks: {}.{look}", outcomes.len(), counts.join("; "))
+    summary::tally("check", "checks", outcomes.iter().copied().map(verdict_in_words)) + &look
 }
 
 fn line_json(line: &LineReport) -> Value {
@@ -244,6 +190,11 @@ fn sheet_row(outcome: &Outcome, format: Format) -> Vec<(String, Cell)> {
     let (claim, digits) = (&outcome.claim, if format == Format::Csv { DIGITS } else { 4 });
     let rounded = |value: Option<&Real>, side| Cell::number(value.map(|value| value.rounded(digits, side)));
     let [step, limit] = step_and_limit(outcome, digits);
+    let ratio = match claim.ratio() {
+        own if format == Format::Csv => rounded(own.as_ref(), Side::Nearest),
+        Some(own) if claim.steps.is_some() => Cell::Text(format!("{} (needed/T)", ratio(&own, digits))),
+        own => Cell::number(own.map(|own| ratio(&own, digits))),
+    };
     let mut cells = vec![
         ("theorem", Cell::Code(outcome.theorem.clone())),
         ("check", Cell::Text(outcome.check.clone())),
@@ -255,7 +206,7 @@ fn sheet_row(outcome: &Outcome, format: Format) -> Vec<(String, Cell)> {
         ("high", rounded(claim.interval.as_ref().map(|(_, high)| high), Side::Up)),
         ("bound", rounded(claim.bound.as_ref(), Side::Up)),
         ("slack", rounded(claim.slack().as_ref(), Side::Nearest)),
-        ("ratio", rounded(claim.ratio().as_ref(), Side::Nearest)),
+        ("ratio", ratio),
         (
             "verdict",
             Cell::Text(if format == Format::Csv {
@@ -283,18 +234,17 @@ fn sheet_row(outcome: &Outcome, format: Format) -> Vec<(String, Cell)> {
     cells.into_iter().map(|(name, cell)| (name.to_owned(), cell)).collect()
 }
 
-pub(crate) fn verify(rows: &[CheckRow<'_>], overview: &Overview<'_>, format: Format, style: Style) -> String {
+/// `arguments` has, for each theorem, the values and the flags with which it was verified.
+pub(crate) fn verify(
+    rows: &[CheckRow<'_>],
+    arguments: &[String],
+    overview: &Overview<'_>,
+    format: Format,
+    style: Style,
+) -> String {
     let outcomes: Vec<&Outcome> = rows.iter().map(|row| row.outcome).collect();
     let text = match format {
-        Format::Table => {
-            let groups = outcomes
-                .chunk_by(|a, b| a.theorem == b.theorem)
-                .map(|group| of_theorem(group, outcomes.len() == 1, style));
-            groups
-                .chain((outcomes.len() > 1).then(|| style.paragraph("", &tally(&outcomes))))
-                .collect::<Vec<_>>()
-                .join("\n")
-        }
+        Format::Table => return table::for_terminal(rows, arguments, &overview.text(format, style), style),
         Format::Json => {
             let mut further = overview.json();
             further.insert("statements".to_owned(), wording::statements(rows).into());
