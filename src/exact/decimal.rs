@@ -14,8 +14,8 @@ use crate::spec::Text;
 const MAX_EXPONENT: i64 = 100_000;
 /// The most characters of one.
 const MAX_LENGTH: usize = 100_000;
-/// An enclosure of zero within `2^-bits` prints as 0: if it is rounded to the nearest, and if to one side.
-const TIE_BITS: (u32, u32) = (100, 400);
+/// An enclosure of zero within `2^-bits` prints as 0.
+const TIE_BITS: u32 = 100;
 /// One that is smaller still comes from an underflow, and may well be positive.
 const UNDERFLOW_BITS: u32 = 1 << 20;
 
@@ -152,16 +152,15 @@ impl fmt::Display for Decimal {
 
 impl Real {
     /// Whether it is what an exact tie leaves: a tiny enclosure of zero, whose ends are rounding errors.
-    fn is_a_tie(&self, side: Side) -> bool {
+    fn is_a_tie(&self) -> bool {
         let has_no_sign = !self.surely_positive() && !self.surely_below(&Self::whole(0));
-        let bits = if side == Side::Nearest { TIE_BITS.0 } else { TIE_BITS.1 };
-        has_no_sign && self.is_sharp(bits) && !self.is_sharp(UNDERFLOW_BITS)
+        has_no_sign && self.is_sharp(TIE_BITS) && !self.is_sharp(UNDERFLOW_BITS)
     }
 
     /// The number in `digits` digits, or `inf`, `-inf` or `nan`.
     pub fn rounded(&self, digits: u32, side: Side) -> String {
         match (Decimal::of(self, digits, side), self.f64_ends()) {
-            _ if self.is_a_tie(side) => "0".to_owned(),
+            _ if self.is_a_tie() => "0".to_owned(),
             (Some(decimal), _) => decimal.to_string(),
             (None, (lo, _)) if lo > f64::NEG_INFINITY => "inf".to_owned(),
             (None, (_, hi)) if hi < f64::INFINITY => "-inf".to_owned(),

@@ -64,10 +64,7 @@ fn a_training_log_gives_a_step_limit_that_rests_on_a_fit() {
     assert_number(&row["tune"]["max"], 0.6 / (4.0 * 0.25 * 2.0));
     assert_eq!([&row["constants"]["L1"]["basis"], &row["constants"]["c1"]["basis"]], ["fitted", "declared"]);
     let table = folder.run(command, 0);
-    assert!(
-        table.contains("the fitted L1: not proved") && table.contains("compute 3.1 --constants fit.json"),
-        "{table}"
-    );
+    assert!(table.contains("the fitted L1: not proved") && table.contains("measures Delta, c2"), "{table}");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The results of `verify` in a terminal: a table for each theorem, or one line for each of many.
 
-use super::{caveats, measured_with_interval, progress, remarks_on_the_claim, sentence, step_and_limit, verdict_in_words};
+use super::{
+    caveats, measured_with_interval, progress, remarks_on_the_claim, sentence, step_and_limit, verdict_in_words,
+};
 use crate::analysis::CheckRow;
 use crate::bounds::{Binding, Origin};
 use crate::exact::{Real, Side};
@@ -47,7 +49,8 @@ fn cells(CheckRow { job, outcome }: &CheckRow<'_>, is_named: bool, verbose: bool
         let count = |count: &Option<Real>| Cell::number(count.as_ref().map(|count| readable(count, 4, Side::Up)));
         cells.extend([("needed", count(&claim.needed)), ("T", count(&claim.steps))]);
     }
-    cells.push((if counts_steps { "needed/T" } else { "ratio" }, Cell::number(claim.ratio().map(|own| ratio(&own, 3)))));
+    cells
+        .push((if counts_steps { "needed/T" } else { "ratio" }, Cell::number(claim.ratio().map(|own| ratio(&own, 3)))));
     if let Some([start, end]) = progress(outcome) {
         cells.push(("f went", Cell::Number(format!("{start} to {end}"))));
     }
@@ -70,7 +73,8 @@ fn explanation(row: &CheckRow<'_>, with_values: bool) -> String {
     let values = Vec::from_iter(with_values.then(|| shared_values(&[*row]))).concat();
     let values =
         values.iter().map(|(origin, values)| format!("{}{}: {values}.", origin[..1].to_uppercase(), &origin[1..]));
-    let parts = [sentence(&row.outcome.reason.to_string())].into_iter().chain(remarks_on_the_claim(row.outcome)).chain(values);
+    let parts =
+        [sentence(&row.outcome.reason.to_string())].into_iter().chain(remarks_on_the_claim(row.outcome)).chain(values);
     Vec::from_iter(parts).join(" ")
 }
 
