@@ -1,6 +1,8 @@
 # `make demo` and `make test` need only Rust, make and a C compiler.
 
-CARGO_FLAGS := --release --locked --features quick-build
+# PACKAGES=--workspace takes in the Python bindings too. A wheel then reuses all that the other targets have compiled.
+CARGO_FLAGS := --release --locked --features quick-build $(PACKAGES)
+export PYO3_BUILD_EXTENSION_MODULE := 1
 BENCH := cargo bench --locked --features quick-build --bench
 BOUNDCHECK := target/release/boundcheck
 # GMP's build needs m4. A missing one is unpacked here, with no need for root.
@@ -9,11 +11,14 @@ export PATH := $(PATH):$(TOOLS)/usr/bin
 
 # Any environments that have python/requirements.txt, and benches/requirements.txt, installed will do.
 VENV ?= $(CURDIR)/target/python
+MATURIN := $(TOOLS)/maturin/bin/maturin
+WHEELS := target/wheels
 PEERS ?= $(CURDIR)/target/peers
 FUZZ_SECONDS ?= 120
 FUZZ_FACTOR ?= 25
 
 .PHONY: build demo test test-report test-recorder regression baseline proved lint lint-python lint-workflow
+.PHONY: wheel installed test-python bench-python stubs notices
 .PHONY: bench compare compare-prove scoreboard calibration mutants fuzz fuzz-files fuzz-parsers docs m4
 
 build: m4
@@ -29,8 +34,33 @@ test: m4
 test-report: m4
 	cargo test $(CARGO_FLAGS) --test browser
 
-test-recorder: build $(VENV)/bin/pytest
-	cd python && BOUNDCHECK='$(CURDIR)/$(BOUNDCHECK)' '$(VENV)/bin/pytest' -q
+wheel: m4 $(MATURIN)
+	rm -rf $(WHEELS)
+	'$(MATURIN)' build --release --out $(WHEELS)
+
+# Puts the wheel into the environment of the tests.
+installed: wheel $(VENV)/bin/pytest
+	'$(VENV)/bin/pip' install --quiet --force-reinstall --no-index $(WHEELS)/*.whl
+
+test-python: build installed
+	sh scripts/try-wheel.sh $(WHEELS)/*.whl
+	BOUNDCHECK='$(CURDIR)/$(BOUNDCHECK)' '$(VENV)/bin/pytest' -q
+
+test-recorder: installed
+	'$(VENV)/bin/pytest' -q python/tests/test_recorder*.py
+
+bench-python: installed
+	'$(VENV)/bin/python' benches/python_call.py
+
+# Rewrite the package's type stubs, after a change to a flag or a JSON field; and its notices, after one of crates.
+stubs: installed
+	'$(VENV)/bin/python' scripts/stubs.py > target/commands.pyi
+	mv target/commands.pyi python/src/boundcheck/_commands.pyi
+
+notices:
+	mkdir -p target
+	python3 scripts/notices.py > target/NOTICES.txt
+	mv target/NOTICES.txt python/NOTICES.txt
 
 # The regression test on theory.
 regression: build
@@ -46,23 +76,28 @@ proved: build
 	mv target/proved.txt theorems/proved.txt
 
 lint: m4
-	cargo fmt --check
+	cargo fmt --all --check
 	rustfmt --check --edition 2024 fuzz/targets/*.rs
 	cargo clippy $(CARGO_FLAGS) --all-targets --test browser --bench calibration --bench scoreboard -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc $(CARGO_FLAGS) --no-deps --document-private-items --lib
 
 lint-python: $(VENV)/bin/pytest
 	'$(VENV)/bin/ruff' check .
-	cd python && '$(VENV)/bin/ruff' format --check . && '$(VENV)/bin/mypy'
+	'$(VENV)/bin/ruff' format --check python scripts
+	'$(VENV)/bin/mypy'
 	'$(VENV)/bin/mypy' --ignore-missing-imports benches/peers.py benches/prove.py
 
 lint-workflow:
-	actionlint examples/github-workflow.yml
+	actionlint examples/github-workflow.yml .github/workflows/wheels.yml
 
 $(VENV)/bin/pytest: python/requirements.txt
 	python3 -m venv '$(VENV)'
 	'$(VENV)/bin/pip' install --quiet --no-compile --requirement $<
 	touch '$@'
+
+$(MATURIN):
+	python3 -m venv '$(TOOLS)/maturin'
+	'$(TOOLS)/maturin/bin/pip' install --quiet 'maturin~=1.17'
 
 $(PEERS)/bin/numba: benches/requirements.txt
 	python3 -m venv '$(PEERS)'

@@ -24,6 +24,8 @@
 // The modules are the stages of a pipeline. Each uses only those above it.
 mod error;
 
+mod host;
+
 mod spec;
 
 mod exact;
@@ -79,5 +81,5 @@ mod testing;
 struct LibraryPage;
 
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{embed, main};
 pub use error::Error;

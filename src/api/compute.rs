@@ -201,6 +201,7 @@ impl ComputePlan<'_> {
         problem: Option<&Problem>,
         saved: &Saved,
     ) -> Result<ComputeRow<'a>> {
+        crate::host::stop_if_interrupted();
         let mut setting = Setting::new(theorem, problem.map(|problem| problem as _));
         choice.values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
         setting.given_dimension = choice.dimension;

@@ -77,7 +77,7 @@ pub(crate) struct VerifyPlan {
     jobs: Vec<Job>,
     options: Options<'static>,
     /// Whether all theorems run on the user's problem, so that they can be compared.
-    on_one_problem: bool,
+    pub on_one_problem: bool,
     /// The files that it reads.
     pub inputs: Vec<PathBuf>,
     /// For each theorem, in the order of the rows: its values and the flags, as a shell takes them.

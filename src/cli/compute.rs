@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::common::Common;
+use super::embed::printed;
 use super::files::FileFlags;
 use super::problem::ProblemFlags;
 use super::reply::{Reply, say};
@@ -61,7 +62,7 @@ impl Compute {
             let caveats: BTreeSet<String> = run.rows.iter().flat_map(ComputeRow::caveats).collect();
             caveats.iter().for_each(|caveat| say(&format!("note: {caveat}")));
         }
-        let text = report::compute(&run.rows, &run.overview, common.format, digits, style);
+        let text = printed(common, |format| Ok(report::compute(&run.rows, &run.overview, format, digits, style)))?;
         Ok(Reply { text, status: run.status, is_written })
     }
 }

@@ -6,6 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, value_parser};
 
 use super::common::Common;
+use super::embed::{captured, printed};
 use super::output::{Kind, check_outputs};
 use super::problem::{DialectFlags, columns};
 use super::reply::{Reply, say};
@@ -143,6 +144,10 @@ impl Estimate {
         if !matches!(common.format, report::Format::Table | report::Format::Json) {
             found.notes.iter().for_each(|note| say(&format!("note: {note}")));
         }
-        Ok(report::estimate(&found, &api::candidate_theorems()?, common.format, style).into())
+        if let Some(capture) = captured() {
+            capture.keep_figure(report::estimate_figure(&found));
+        }
+        let theorems = api::candidate_theorems()?;
+        printed(common, |format| Ok(report::estimate(&found, &theorems, format, style))).map(Reply::from)
     }
 }

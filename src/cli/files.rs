@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::common::Common;
+use super::embed::captured;
 use super::output::{Kind, Output, check_outputs};
 use super::reply::say;
 use crate::api::quoted;
@@ -29,7 +30,7 @@ pub(super) fn deliver(output: Output<'_>, contents: Result<String>) -> bool {
 
 impl FileFlags {
     pub fn wants_figure(&self) -> bool {
-        self.plot.is_some() || self.report.is_some()
+        self.plot.is_some() || self.report.is_some() || captured().is_some_and(|capture| capture.wants_figure())
     }
 
     pub fn wants_plot(&self) -> bool {
@@ -60,7 +61,10 @@ impl FileFlags {
         report: impl FnOnce(&Figure<'a>, &Provenance) -> Result<String>,
     ) -> bool {
         let Some(figure) = self.wants_figure().then(figure) else { return true };
-        if figure.left_out > 0 {
+        if let Some(capture) = captured() {
+            capture.keep_figure(if figure.is_empty() { String::new() } else { figure.svg() });
+        }
+        if figure.left_out > 0 && (self.plot.is_some() || self.report.is_some()) {
             say(&format!("warning: the last {} plots are left out, as there are too many", figure.left_out));
         }
         let words: Vec<String> = common.typed.iter().map(|word| quoted(word)).collect();

@@ -1,6 +1,7 @@
 //! `boundcheck list`
 
 use super::common::Common;
+use super::embed::printed;
 use super::reply::Reply;
 use crate::error::Result;
 use crate::report::{self, Style};
@@ -12,6 +13,7 @@ pub(super) struct List {}
 
 impl List {
     pub fn run(self, common: &Common, style: Style) -> Result<Reply> {
-        Ok(report::list(&catalogue()?, common.format, style).into())
+        let theorems = catalogue()?;
+        printed(common, |format| Ok(report::list(&theorems, format, style))).map(Reply::from)
     }
 }

@@ -2,6 +2,7 @@
 
 mod common;
 mod compute;
+pub mod embed;
 mod estimate;
 mod files;
 mod list;
@@ -20,6 +21,7 @@ mod shard;
 mod show;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -30,7 +32,7 @@ use crate::api;
 use crate::error::{Error, Result};
 use crate::report::{Style, diagnostic};
 use common::{Common, as_typed};
-use reply::{FAILURE, say, style_of};
+use reply::{FAILURE, Reply, say, style_of};
 
 /// Compute, verify, refute and prove convergence theorems for optimizers.
 #[derive(Parser)]
@@ -71,9 +73,9 @@ enum Command {
 }
 
 impl Cli {
-    fn read() -> std::result::Result<Self, clap::Error> {
-        let words: Vec<_> = std::env::args_os().collect();
-        let matches = Self::command().try_get_matches_from(&words)?;
+    /// The first word is the program's name.
+    fn read(words: &[OsString]) -> std::result::Result<Self, clap::Error> {
+        let matches = Self::command().try_get_matches_from(words)?;
         let mut cli = Self::from_arg_matches(&matches)?;
         if let Some((_, own)) = matches.subcommand() {
             let format = own.get_raw("format").filter(|_| own.value_source("format") == Some(ValueSource::CommandLine));
@@ -83,25 +85,32 @@ impl Cli {
         }
         Ok(cli)
     }
+
+    /// Does the command's work, on the present threads.
+    fn reply(self, style: Style) -> Result<Reply> {
+        let Self { command, common } = self;
+        let style = Style { verbose: common.verbose, ..style };
+        match command {
+            Command::List(list) => list.run(&common, style),
+            Command::Show(show) => show.run(&common, style),
+            Command::Compute(compute) => compute.run(&common, style),
+            Command::Verify(verify) => verify.run(&common, style),
+            Command::Estimate(estimate) => estimate.run(&common, style),
+            Command::Refute(refute) => refute.run(&common, style),
+            Command::Prove(prove) => prove.run(&common, style),
+            Command::Merge(merge) => merge.run(&common, style),
+            Command::New(new) => new.run(),
+            Command::Schema(schema) => Ok(schema.run()),
+            Command::Completions(completions) => Ok(completions.run(Cli::command())),
+            Command::Man(man) => Ok(man.run(Cli::command())),
+        }
+    }
 }
 
 /// Gives the exit code.
-fn run(Cli { command, common }: Cli) -> Result<u8> {
-    let style = Style { verbose: common.verbose, ..style_of(&std::io::stdout()) };
-    let reply = api::on_threads(common.threads, || match command {
-        Command::List(list) => list.run(&common, style),
-        Command::Show(show) => show.run(&common, style),
-        Command::Compute(compute) => compute.run(&common, style),
-        Command::Verify(verify) => verify.run(&common, style),
-        Command::Estimate(estimate) => estimate.run(&common, style),
-        Command::Refute(refute) => refute.run(&common, style),
-        Command::Prove(prove) => prove.run(&common, style),
-        Command::Merge(merge) => merge.run(&common, style),
-        Command::New(new) => new.run(),
-        Command::Schema(schema) => Ok(schema.run()),
-        Command::Completions(completions) => Ok(completions.run(Cli::command())),
-        Command::Man(man) => Ok(man.run(Cli::command())),
-    })?;
+fn run(cli: Cli) -> Result<u8> {
+    let style = style_of(&std::io::stdout());
+    let reply = api::on_threads(cli.common.threads, || cli.reply(style))?;
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(reply.text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -111,12 +120,15 @@ fn run(Cli { command, common }: Cli) -> Result<u8> {
     }
 }
 
-/// Runs the command line.
-pub fn main() -> ExitCode {
-    let cli = Cli::read().unwrap_or_else(|usage| usage.exit());
-    let code = run(cli).unwrap_or_else(|error| {
+fn exit_code(words: &[OsString]) -> u8 {
+    let cli = Cli::read(words).unwrap_or_else(|usage| usage.exit());
+    run(cli).unwrap_or_else(|error| {
         say(&diagnostic(&error, style_of(&std::io::stderr())));
         FAILURE
-    });
-    code.into()
+    })
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    exit_code(&std::env::args_os().collect::<Vec<_>>()).into()
 }

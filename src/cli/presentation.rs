@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rug::Rational;
 
 use super::common::Common;
+use super::embed::{captured, printed};
 use super::files::{FileFlags, deliver};
 use super::output::Kind;
 use super::progress::{Bar, Spinner};
@@ -73,8 +74,11 @@ impl VerifyOutputs {
             || report::verify_figure(&run.curves(&Bar::new())),
             |figure, provenance| report::verify_report(&rows, &overview, changes, figure, provenance),
         );
+        if let Some(capture) = captured() {
+            capture.keep_checks(&rows, !plan.on_one_problem);
+        }
         Ok(Reply {
-            text: report::verify(&rows, &plan.arguments, &overview, common.format, style),
+            text: printed(common, |format| Ok(report::verify(&rows, &plan.arguments, &overview, format, style)))?,
             status: run.status(changes.unwrap_or_default()),
             is_written: has_junit && is_drawn,
         })
@@ -110,7 +114,10 @@ impl RefuteOutputs {
             || report::refute_figure(&run.curves()),
             |figure, provenance| report::refute_report(&run.rows, figure, provenance),
         );
-        let text = report::refute(&run.rows, common.format, style);
+        if let Some(capture) = captured() {
+            capture.keep_searches(&run.rows);
+        }
+        let text = printed(common, |format| Ok(report::refute(&run.rows, format, style)))?;
         Ok(Reply { text, status: run.status(), is_written: is_saved && is_drawn })
     }
 }

@@ -1,4 +1,4 @@
-//! The progress of long runs and of searches, on stderr and only on a terminal.
+//! The progress of long runs and of searches, on stderr and only on a terminal. A host shows it itself.
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::embed::captured;
 use super::reply::say;
 use crate::api::SearchProgress;
 use crate::exact::Real;
+use crate::host;
 use crate::simulate::Progress;
 
 /// Work that would take longer than this many seconds is announced at its start.
@@ -26,12 +28,21 @@ pub(super) struct Bar {
     warned: Once,
 }
 
+fn target() -> ProgressDrawTarget {
+    if captured().is_some() { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() }
+}
+
+fn watched(bar: ProgressBar) -> ProgressBar {
+    captured().inspect(|capture| capture.watch(&bar));
+    bar
+}
+
 impl Bar {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}, about {eta} to go")
             .expect("the template is valid");
         Self {
-            bar: ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden()).with_style(style),
+            bar: watched(ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden()).with_style(style)),
             shown: Once::new(),
             warned: Once::new(),
         }
@@ -40,6 +51,7 @@ impl Bar {
 
 impl Progress for Bar {
     fn planned(&self, work: f64) {
+        host::stop_if_interrupted();
         self.bar.inc_length((work / UNIT) as u64);
         let minutes = work * SECONDS_PER_CELL / 60.0 / rayon::current_num_threads() as f64;
         if minutes * 60.0 > LONG {
@@ -55,9 +67,10 @@ impl Progress for Bar {
     }
 
     fn done(&self, work: f64) {
+        host::stop_if_interrupted();
         self.bar.inc((work / UNIT) as u64);
         if self.bar.elapsed() > Duration::from_millis(500) {
-            self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+            self.shown.call_once(|| self.bar.set_draw_target(target()));
         }
     }
 }
@@ -72,11 +85,14 @@ pub(super) struct Spinner(ProgressBar);
 
 impl Spinner {
     pub fn new() -> Self {
-        Self(ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()))
+        Self(watched(ProgressBar::with_draw_target(None, target()).with_style(ProgressStyle::default_spinner())))
     }
 
-    /// One whose search Ctrl-C ends early. A second Ctrl-C gives up on the report.
+    /// One whose search Ctrl-C ends early. A second Ctrl-C gives up on the report. A host keeps its own handler.
     pub fn interruptible() -> Self {
+        if captured().is_some() {
+            return Self::new();
+        }
         _ = ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
                 std::process::exit(130);
@@ -88,6 +104,7 @@ impl Spinner {
 
 impl SearchProgress for Spinner {
     fn reached(&self, elapsed: Duration, trials: u64, ratio: Option<f64>) {
+        host::stop_if_interrupted();
         let best = ratio.map(|ratio| format!(", best ratio about {}", Real::from_f64(ratio).brief()));
         self.0.set_message(format!("{:.0} s, {trials} trials{}", elapsed.as_secs_f64(), best.unwrap_or_default()));
     }
@@ -98,14 +115,14 @@ impl SearchProgress for Spinner {
     }
 
     fn is_interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+        INTERRUPTED.load(Ordering::Relaxed) || host::is_interrupted()
     }
 }
 
 impl Drop for Spinner {
     fn drop(&mut self) {
         self.0.finish_and_clear();
-        if self.is_interrupted() {
+        if INTERRUPTED.load(Ordering::Relaxed) {
             say("interrupted: this is the best so far");
         }
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use rug::Rational;
 
 use super::common::{Common, seconds};
+use super::embed::{captured, printed};
 use super::files::{FileFlags, deliver};
 use super::output::{Kind, Output};
 use super::presentation::tolerance;
@@ -85,7 +86,8 @@ impl Prove {
                 }
             }
         });
-        let reply = self.outputs.deliver(&run, baseline, common, report::prove(&run.rows, common.format, style)?);
+        let text = printed(common, |format| report::prove(&run.rows, format, style))?;
+        let reply = self.outputs.deliver(&run, baseline, common, text);
         Ok(Reply { is_written: reply.is_written && is_saved, ..reply })
     }
 
@@ -93,7 +95,8 @@ impl Prove {
         let baseline = self.outputs.prepare(None, vec![path.to_owned()], false)?;
         let certificate = Certificate::load(path)?;
         let run = ProveRun::checking(&certificate);
-        Ok(self.outputs.deliver(&run, baseline, common, report::checked(&run.rows, common.format, style)?))
+        let text = printed(common, |format| report::checked(&run.rows, format, style))?;
+        Ok(self.outputs.deliver(&run, baseline, common, text))
     }
 }
 
@@ -122,6 +125,9 @@ impl Outputs {
             || report::prove_figure(&run.rows),
             |figure, provenance| report::prove_report(&run.rows, changes, figure, provenance),
         );
+        if let Some(capture) = captured() {
+            capture.keep_proofs(&run.rows);
+        }
         Reply { text, status: run.status_with(changes.unwrap_or_default()), is_written: has_junit && is_drawn }
     }
 }

@@ -37,7 +37,10 @@ pub(super) fn style_of(stream: &impl IsTerminal) -> Style {
     Style { colour: stream.is_terminal() && std::env::var_os("NO_COLOR").is_none(), ..style }
 }
 
-/// Writes a line to stderr. If that is closed, there is nobody to tell.
+/// Writes a line to stderr, or hands it to the host. If stderr is closed, there is nobody to tell.
 pub(super) fn say(line: &str) {
-    _ = writeln!(std::io::stderr(), "{line}");
+    match super::embed::captured() {
+        Some(capture) => capture.say(line),
+        None => _ = writeln!(std::io::stderr(), "{line}"),
+    }
 }

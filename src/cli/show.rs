@@ -1,6 +1,7 @@
 //! `boundcheck show`
 
 use super::common::Common;
+use super::embed::{captured, printed};
 use super::reply::Reply;
 use crate::error::Result;
 use crate::report::{self, Style};
@@ -27,6 +28,9 @@ impl Show {
         if self.yaml {
             return Ok(theorems.iter().map(|theorem| &*theorem.yaml).collect::<Vec<_>>().join("---\n").into());
         }
-        report::show(&theorems, common.format, style).map(Reply::from)
+        if let Some(capture) = captured() {
+            capture.keep_statements(&theorems)?;
+        }
+        printed(common, |format| report::show(&theorems, format, style)).map(Reply::from)
     }
 }

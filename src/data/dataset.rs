@@ -19,7 +19,7 @@ pub(crate) struct Dataset {
 }
 
 /// Columns of a table, each by its name or its number from 1.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Roles<'a> {
     /// By default the last.
     pub label: Option<&'a str>,
@@ -30,6 +30,9 @@ pub(crate) struct Roles<'a> {
 impl Dataset {
     /// Reads LIBSVM or delimited text.
     pub fn load(path: &Path, roles: Roles<'_>, dialect: Dialect) -> Result<Self> {
+        if let Some(crate::host::Input::Arrays(held)) = crate::host::input(path) {
+            return super::arrays::read(&path.display().to_string(), &held, roles);
+        }
         Self::parse(&path.display().to_string(), &read_text(path)?, roles, dialect)
     }
 

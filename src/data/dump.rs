@@ -113,6 +113,7 @@ impl Dump {
 
     /// Fills the tile, unless it holds these numbers already.
     fn load(&mut self, rows: &Range<usize>, columns: &Range<usize>) -> Result<()> {
+        crate::host::stop_if_interrupted();
         let wanted = [rows.clone(), columns.clone()];
         if std::mem::replace(&mut self.held, wanted.clone()) == wanted {
             return Ok(());

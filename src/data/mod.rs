@@ -1,5 +1,6 @@
 //! Readers for users' files: data sets in LIBSVM or delimited text, gradient dumps, and training logs.
 
+mod arrays;
 mod cell;
 mod columns;
 mod container;

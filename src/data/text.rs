@@ -1,7 +1,6 @@
 //! A data file as text, and the wording that its readers share.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -17,7 +16,7 @@ const MAX_BYTES: u64 = 1000 << 20;
 /// The text of a file, gzipped or not, with `\n` ending every line.
 pub(super) fn read_text(path: &Path) -> Result<String> {
     let read = || -> io::Result<Vec<u8>> {
-        let mut file = BufReader::new(File::open(path)?);
+        let mut file = BufReader::new(crate::host::open(path)?);
         let zipped = file.fill_buf()?.starts_with(GZIP_MAGIC);
         let plain: Box<dyn Read> = if zipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
         let mut bytes = Vec::new();

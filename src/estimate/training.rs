@@ -68,6 +68,7 @@ impl Model {
         let mut stream = Stream::<1>::new(&Chance::Seeded(schedule.seed), 0);
         let (mut checkpoints, mut secants) = (vec![run.checkpoint(0)?], Vec::new());
         for step in 0..count * schedule.epochs {
+            crate::host::stop_if_interrupted();
             let batch = (stream.uniform()[0] * count as f64) as usize;
             let before = step.is_multiple_of(stride).then(|| run.full().gradient);
             let length = run.step(batch, schedule);

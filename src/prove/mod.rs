@@ -18,4 +18,4 @@ pub(crate) use certificate::Certificate;
 pub(crate) use clock::Clock;
 pub(crate) use driver::prove;
 pub(crate) use numeric::Failure;
-pub(crate) use outcome::{Finding, Gap, Note, Outcome, Scope, Verdict};
+pub(crate) use outcome::{Counterexample, Finding, Gap, Note, Outcome, Scope, Verdict};

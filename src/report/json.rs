@@ -1,5 +1,7 @@
 //! The parts that all JSON output shares. Numbers are written from their decimal text, never through doubles.
 
+use std::cell::Cell;
+
 use serde_json::{Map, Value, json};
 
 use super::number::{decimal_rounding, in_full, safe_rounding};
@@ -7,6 +9,21 @@ use crate::bounds::{Binding, Condition, Tuning};
 use crate::exact::{DIGITS, Real, Side};
 use crate::spec::FORMAT;
 use crate::theorem::Domain;
+
+/// The fields whose keys are the user's names, and not ours.
+pub const KEYED_BY_NAME: &[&str] = &["parameters", "constants", "values", "along", "with", "parts", "failed"];
+
+thread_local! {
+    static WITH_FRACTIONS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Writes JSON in which each number has its exact value beside it, as a host takes it.
+pub(crate) fn with_fractions<T>(write: impl FnOnce() -> T) -> T {
+    WITH_FRACTIONS.set(true);
+    let written = write();
+    WITH_FRACTIONS.set(false);
+    written
+}
 
 pub(super) fn document(rows: impl IntoIterator<Item = Value>) -> String {
     document_with(rows, Map::new())
@@ -19,21 +36,24 @@ pub(super) fn document_with(rows: impl IntoIterator<Item = Value>, further: Map<
 }
 
 /// A number, or the string `inf`, `-inf` or `nan`.
-fn literal(text: String) -> Value {
+fn literal(text: String, fraction: Option<&rug::Rational>) -> Value {
+    if WITH_FRACTIONS.get() {
+        return json!({"$decimal": text, "$fraction": fraction.map(|fraction| format!("{fraction:x}"))});
+    }
     text.parse().map_or(Value::String(text), Value::Number)
 }
 
 pub(super) fn exact(value: Option<&Real>, digits: u32, side: Side) -> Value {
-    value.map_or(Value::Null, |value| literal(in_full(value, digits, side)))
+    value.map_or(Value::Null, |value| literal(in_full(value, digits, side), value.exact()))
 }
 
 /// A number from runs, whose digits beyond the 17th mean nothing even if it is whole.
 pub(super) fn rounded(value: Option<&Real>, side: Side) -> Value {
-    value.map_or(Value::Null, |value| literal(value.rounded(DIGITS, side)))
+    value.map_or(Value::Null, |value| literal(value.rounded(DIGITS, side), value.exact()))
 }
 
 pub(super) fn double(value: Option<f64>) -> Value {
-    rounded(value.map(Real::from_f64).as_ref(), Side::Nearest)
+    value.map_or(Value::Null, |value| literal(Real::from_f64(value).rounded(DIGITS, Side::Nearest), None))
 }
 
 /// The fields that start every row about a theorem, followed by `own`.

@@ -205,6 +205,11 @@ fn entries(theorem: &Theorem) -> impl Iterator<Item = [(&'static str, String); 3
     parts(theorem).into_iter().flat_map(of_part)
 }
 
+/// A check's problem, as its theorem's file has it.
+pub(crate) fn problem_in_yaml(crate::analysis::CheckRow { job, .. }: &crate::analysis::CheckRow<'_>) -> Option<String> {
+    serde_yaml::to_string(job.theorem.node.to_yaml().get("checks")?.get(job.listed.0)?.get("problem")?).ok()
+}
+
 pub(crate) fn show(theorems: &[Theorem], format: Format, style: Style) -> Result<String> {
     Ok(match format {
         Format::Table => theorems.iter().map(|theorem| for_terminal(theorem, style)).collect::<Vec<_>>().join("\n"),

@@ -62,6 +62,7 @@ impl Simulation<'_> {
     }
 
     pub(crate) fn block(&self, runs: Range<usize>) -> Block {
+        crate::host::stop_if_interrupted();
         if runs.len() == 1 { self.block_on::<Solo>(runs) } else { self.block_on::<Lanes>(runs) }
     }
 

@@ -42,6 +42,7 @@ impl Simulation<'_> {
         let (trial, progress) = (self.trial, self.options.progress);
         progress.planned(runs.len().div_ceil(LANES) as f64 * trial.cost(steps));
         let block = |(index, block): (usize, &[Run])| {
+            crate::host::stop_if_interrupted();
             let found = follow(Walker::new(&trial.plan, Lanes::new(&trial.chance, runs.start + index * LANES)), block);
             progress.done(trial.cost(steps));
             found

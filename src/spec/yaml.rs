@@ -5,7 +5,6 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -32,7 +31,8 @@ pub(crate) enum Node {
 
 /// Opens a file as UTF-8, whichever byte order mark it has.
 fn open_text(path: &Path) -> Result<impl Read + use<>> {
-    let file = File::open(path).map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
+    let file =
+        crate::host::open(path).map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
     Ok(DecodeReaderBytes::new(file))
 }
 

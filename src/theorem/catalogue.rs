@@ -91,7 +91,7 @@ pub(crate) fn find(name: &str) -> Result<Vec<Theorem>> {
     match find_embedded(name, 0)? {
         Some(theorem) => Ok(vec![theorem]),
         None if path.is_dir() => load_folder(path),
-        None if path.exists() => Ok(vec![load_file(path, 0)?]),
+        None if path.exists() || crate::host::input(path).is_some() => Ok(vec![load_file(path, 0)?]),
         None => Err(unknown(name)),
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::run::root;
 
-const CRATE: [&str; 22] = [
-    "error", "spec", "exact", "formula", "theorem", "random", "stats", "kernel", "graph", "bounds", "data", "problem",
-    "engine", "simulate", "verify", "refute", "prove", "estimate", "analysis", "api", "report", "cli",
+const CRATE: [&str; 23] = [
+    "error", "host", "spec", "exact", "formula", "theorem", "random", "stats", "kernel", "graph", "bounds", "data",
+    "problem", "engine", "simulate", "verify", "refute", "prove", "estimate", "analysis", "api", "report", "cli",
 ];
 const VERIFY: [&str; 7] = ["job", "outcome", "shards", "replay", "claim", "lines", "check"];
 

@@ -97,7 +97,6 @@ impl Searched {
 impl SearchResult {
     fn of(row: &RefuteRow<'_>) -> Self {
         let (refutation, lines) = (&row.refutation, row.theorem.proof.iter().zip(&row.refutation.lines));
-        let moment = |analysis::Moment { step, point, gradient, sides }| Moment { step, x: point, gradient, sides };
         Self {
             theorem: row.theorem.id().to_owned(),
             verdict: if row.is_violated() { Verdict::Violated } else { Verdict::NotRefuted },
@@ -107,8 +106,14 @@ impl SearchResult {
             proof: lines.map(|((name, _), &ratio)| LineRatio { name: name.to_string(), ratio }).collect(),
             notes: refutation.notes.iter().map(Reason::of).collect(),
             doubt: refutation.doubt.as_ref().filter(|_| !row.is_violated()).map(Reason::of),
-            trace: row.trace.iter().cloned().map(moment).collect(),
+            trace: row.trace.iter().cloned().map(Moment::of).collect(),
         }
+    }
+}
+
+impl Moment {
+    pub(crate) fn of(analysis::Moment { step, point, gradient, sides }: analysis::Moment) -> Self {
+        Self { step, x: point, gradient, sides }
     }
 }
 

@@ -108,6 +108,10 @@ impl Output<'_> {
 
     /// Writes beside the file and then renames. A symbolic link stays, and a file that is replaced keeps its mode.
     pub fn write(self, contents: &str) -> Result<()> {
+        crate::host::stop_if_interrupted();
+        if super::embed::captured().is_some_and(|capture| capture.is_redrawing) {
+            return Ok(());
+        }
         let target = resolved(self.path);
         let draft = || {
             let mut builder = tempfile::Builder::new();

@@ -18,6 +18,10 @@ pub(super) struct TheoremPanel<'a> {
 }
 
 impl Figure<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.panels.is_empty()
+    }
+
     /// The whole figure as a file: one column for one panel, and else two, as wide as a page.
     pub fn svg(&self) -> String {
         sheet(&self.panels.iter().map(|own| &own.panel).collect::<Vec<_>>(), 2).into_string() + "\n"

@@ -1,0 +1,1 @@
+../../../boundcheck_recorder.py
