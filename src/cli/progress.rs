@@ -110,6 +110,7 @@ impl SearchProgress for Spinner {
     }
 
     fn began(&self, theorem: &str) {
+        host::stop_if_interrupted();
         self.0.set_message(format!("proving {}", theorem.escape_debug()));
         self.0.enable_steady_tick(Duration::from_millis(250));
     }

@@ -312,6 +312,7 @@ class ListRow(Record):
 def list(
     *,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> Rows[ListRow]:
@@ -321,6 +322,7 @@ def list(
 
     Keyword Args:
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -332,6 +334,7 @@ def show(
     *,
     yaml: Literal[True],
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> str:
@@ -342,6 +345,7 @@ def show(
     Keyword Args:
         yaml: Print the theorem's file.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -353,6 +357,7 @@ def show(
     *,
     yaml: Literal[False] = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> Rows[ShowRow]:
@@ -363,6 +368,7 @@ def show(
     Keyword Args:
         yaml: Print the theorem's file.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -386,6 +392,7 @@ def compute(
     header: bool | str | None = ...,
     decimal: str | None = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
     values: Mapping[str, Value | None] | None = ...,
@@ -417,6 +424,7 @@ def compute(
         header: Whether the first row is a header. One of: yes, no.
         decimal: The decimal mark. One of: point, comma.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -446,6 +454,7 @@ def verify(
     header: bool | str | None = ...,
     decimal: str | None = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
     values: Mapping[str, Value | None] | None = ...,
@@ -484,6 +493,7 @@ def verify(
         header: Whether the first row is a header. One of: yes, no.
         decimal: The decimal mark. One of: point, comma.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -498,6 +508,7 @@ def refute(
     plot: File | None = ...,
     report: File | None = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
     values: Mapping[str, Value | None] | None = ...,
@@ -520,6 +531,7 @@ def refute(
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -535,6 +547,7 @@ def prove(
     plot: File | None = ...,
     report: File | None = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
     values: Mapping[str, Value | None] | None = ...,
@@ -558,6 +571,7 @@ def prove(
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -584,6 +598,7 @@ def estimate(
     header: bool | str | None = ...,
     decimal: str | None = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> Rows[EstimateRow]:
@@ -612,6 +627,7 @@ def estimate(
         header: Whether the first row is a header. One of: yes, no.
         decimal: The decimal mark. One of: point, comma.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -626,6 +642,7 @@ def merge(
     plot: File | None = ...,
     report: File | None = ...,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> Rows[Any]:
@@ -642,6 +659,7 @@ def merge(
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -651,6 +669,7 @@ def new(
     /,
     *,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> str:
@@ -660,6 +679,7 @@ def new(
 
     Keyword Args:
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
@@ -667,6 +687,7 @@ def new(
 def schema(
     *,
     format: str | None = ...,
+    verbose: bool | None = ...,
     seed: Value | None = ...,
     threads: Value | None = ...,
 ) -> str:
@@ -676,6 +697,7 @@ def schema(
 
     Keyword Args:
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
+        verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
         threads: The threads to use, by default one for each core. The results do not depend on it.
     """
