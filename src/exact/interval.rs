@@ -35,6 +35,10 @@ where
 
 impl Interval {
     pub(super) fn enclosing(value: &Rational, bits: u32) -> Self {
+        // MPFR would divide by 1 at full length.
+        if value.is_integer() {
+            return Self { lo: down(bits, value.numer()), hi: up(bits, value.numer()) };
+        }
         Self { lo: down(bits, value), hi: up(bits, value) }
     }
 

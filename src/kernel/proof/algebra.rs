@@ -23,7 +23,7 @@ pub(crate) struct Monomial(Vec<(Atom, i32)>);
 
 /// Its coefficients are finite, and none is exactly 0. An irrational one is carried as an enclosure.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Polynomial(BTreeMap<Monomial, Real>);
+pub(crate) struct Polynomial(Arc<BTreeMap<Monomial, Real>>);
 
 /// A combination of axes, which are vectors of an inner product space of any dimension.
 #[derive(Clone, Debug, Default)]
@@ -85,7 +85,7 @@ impl Polynomial {
     }
 
     pub fn term(monomial: Monomial, coefficient: Real) -> Self {
-        Self(BTreeMap::from_iter((!coefficient.is(0)).then_some((monomial, coefficient))))
+        Self(BTreeMap::from_iter((!coefficient.is(0)).then_some((monomial, coefficient))).into())
     }
 
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (&Monomial, &Real)> + Clone {
@@ -122,7 +122,7 @@ impl Polynomial {
     }
 
     pub fn add_term(&mut self, monomial: Monomial, coefficient: Real) {
-        match self.0.entry(monomial) {
+        match Arc::make_mut(&mut self.0).entry(monomial) {
             _ if coefficient.is(0) => {}
             Entry::Vacant(place) => _ = place.insert(coefficient),
             Entry::Occupied(mut place) => match place.get().plus(&coefficient, PRECISION) {
@@ -133,10 +133,18 @@ impl Polynomial {
     }
 
     /// Adds `a*b*factor`.
-    fn add_product(&mut self, a: &Self, b: &Self, factor: Option<Atom>) {
+    pub(super) fn add_product(&mut self, a: &Self, b: &Self, factor: Option<Atom>) {
         for ((left, x), (right, y)) in a.terms().flat_map(|left| b.terms().map(move |right| (left, right))) {
             let powers = left.0.iter().chain(&right.0).copied().chain(factor.map(|atom| (atom, 1)));
-            self.add_term(powers.collect(), x.times(y, PRECISION));
+            // Most factors are 1, and a product of enclosures is slow.
+            let coefficient = if x.is(1) {
+                y.clone()
+            } else if y.is(1) {
+                x.clone()
+            } else {
+                x.times(y, PRECISION)
+            };
+            self.add_term(powers.collect(), coefficient);
         }
     }
 }
@@ -161,7 +169,8 @@ impl Neg for &Polynomial {
     type Output = Polynomial;
 
     fn neg(self) -> Polynomial {
-        Polynomial(self.terms().map(|(monomial, own)| (monomial.clone(), Unary::Neg.apply(own, PRECISION))).collect())
+        let terms = self.terms().map(|(monomial, own)| (monomial.clone(), Unary::Neg.apply(own, PRECISION)));
+        Polynomial(Arc::new(terms.collect()))
     }
 }
 

@@ -87,7 +87,7 @@ impl<'a> Lifter<'a> {
             return Ok(known.clone());
         }
         let (level, earlier) = (self.level_of_draw(self.draws), self.ledger.level(&chance));
-        let name = format!("z_{}", self.world.coins.len());
+        let name = format!("coin_{}", self.world.coins.len());
         let quantity = self.ledger.quantity(name, Meaning::Unknown, level.max(earlier), Sign::Nonnegative);
         let (letter, case) = (Polynomial::from(Atom::Number(quantity)), |side| Case {
             values: vec![(quantity, Polynomial::whole(side))],

@@ -207,6 +207,12 @@ impl<'a> Lifter<'a> {
         self.as_number(value, term)
     }
 
+    /// An argument of a function that works entry by entry. If it is a vector, the function is at fault.
+    fn operand(&mut self, call: &'a Term, place: usize, bound: &[Argument<'a>]) -> Lifted<Polynomial> {
+        let value = self.term(&call.args[place], bound)?;
+        self.as_number(value, call)
+    }
+
     pub fn as_number(&mut self, value: Value, term: &Term) -> Lifted<Polynomial> {
         match value {
             Value::Number(number) => Ok(number),
@@ -346,11 +352,11 @@ impl<'a> Lifter<'a> {
                 self.reduce(builtin, values, term)?
             }
             Builtin::Elementwise(operation) => {
-                let operand = self.number(&args[0], bound)?;
+                let operand = self.operand(term, 0, bound)?;
                 self.unary(operation, operand, term)?
             }
             Builtin::Pairwise(operation) => {
-                let (a, b) = (self.number(&args[0], bound)?, self.number(&args[1], bound)?);
+                let (a, b) = (self.operand(term, 0, bound)?, self.operand(term, 1, bound)?);
                 match (operation, a.constant().zip(b.constant())) {
                     (_, Some((a, b))) => constant(operation.apply(&a, &b, super::algebra::PRECISION), term)?,
                     (Binary::Hypot, _) => self.unary(Unary::Sqrt, &(&a * &a) + &(&b * &b), term)?,

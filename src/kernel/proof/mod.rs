@@ -28,7 +28,7 @@ mod tests;
 use rug::Rational;
 
 pub(crate) use algebra::{Atom, Monomial, Polynomial, Vector};
-pub(crate) use axioms::Axiom;
+pub(crate) use axioms::{Axiom, Range};
 pub(crate) use duties::{Argument, Duty, Induction, Plan, RUNNING_SUM, Stage, Target, duties, free_symbols, read};
 pub(crate) use ledger::{Case, Citation, Fact, Ledger, Meaning, Quantity, Relation, Sign, Source};
 pub(crate) use lift::Refusal;

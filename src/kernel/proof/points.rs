@@ -106,18 +106,19 @@ impl Schema {
         ];
         let mut total = Polynomial::default();
         for (monomial, coefficient) in self.shape.terms() {
-            let (mut factor, mut others) = (Polynomial::whole(1), Vec::new());
+            let (mut letter, mut others) = (None, Vec::new());
             for &(atom, power) in monomial.powers() {
-                match (atom, power) {
-                    (Atom::Number(end @ 0..2), 1) => factor = &factor * &points[end].value,
-                    (Atom::Product(left @ 0..3, right @ 0..3), 1) => {
-                        factor = &factor * &vectors[left].as_ref()?.dot(vectors[right].as_ref()?);
+                match (atom, power, &letter) {
+                    (Atom::Number(end @ 0..2), 1, None) => letter = Some(points[end].value.clone()),
+                    (Atom::Product(left @ 0..3, right @ 0..3), 1, None) => {
+                        letter = Some(vectors[left].as_ref()?.dot(vectors[right].as_ref()?));
                     }
-                    (Atom::Number(0..2) | Atom::Product(0..3, _), _) => return None,
+                    (Atom::Number(0..2) | Atom::Product(0..3, _), ..) => return None,
                     _ => others.push((atom, power)),
                 }
             }
-            total += &(&factor * &Polynomial::term(others.into_iter().collect(), coefficient.clone()));
+            let weight = Polynomial::term(others.into_iter().collect(), coefficient.clone());
+            total.add_product(&weight, &letter.unwrap_or_else(|| Polynomial::whole(1)), None);
         }
         Some(Fact::surely(total, Relation::AtLeast))
     }

@@ -9,6 +9,9 @@ use crate::exact::Real;
 use crate::formula::{Builtin, Domain, ITERATE, Kind, Operator, Statement, Term};
 use crate::theorem::{Holds, Reduction};
 
+/// The arguments and the counters that a formula can name.
+type Scope<'a, 'b> = &'b [lift::Argument<'a>];
+
 impl<'a> Lifter<'a> {
     /// Tries to note a hypothesis. One that cannot be put in symbols is left out, which only makes a proof harder.
     pub fn attempt(&mut self, note: impl FnOnce(&mut Self) -> Lifted<()>) -> Lifted<()> {
@@ -20,14 +23,25 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// Notes a condition that holds for every outcome.
-    pub fn assume(&mut self, source: Source, term: &'a Term, bound: &[lift::Argument<'a>]) -> Lifted<()> {
-        let (guards, rest) = self.theorem.program.guarded(term);
-        for guard in guards {
-            if self.truth(guard, bound)? {
-                return Ok(());
+    /// What `guard or ..` asserts, with the arguments that are in scope there. None if a guard is true.
+    fn past_the_guards<'b>(
+        &mut self,
+        term: &'a Term,
+        bound: Scope<'a, 'b>,
+    ) -> Lifted<Option<(&'a Term, Scope<'a, 'b>)>> {
+        match term.kind {
+            Kind::Define(index) if term.args.is_empty() => {
+                self.past_the_guards(&self.theorem.program.defines[index].body, &[])
             }
+            Kind::Infix(Operator::Or) if self.truth(&term.args[0], bound)? => Ok(None),
+            Kind::Infix(Operator::Or) => self.past_the_guards(&term.args[1], bound),
+            _ => Ok(Some((term, bound))),
         }
+    }
+
+    /// Notes a condition that holds for every outcome.
+    pub fn assume(&mut self, source: Source, term: &'a Term, bound: Scope<'a, '_>) -> Lifted<()> {
+        let Some((rest, bound)) = self.past_the_guards(term, bound)? else { return Ok(()) };
         match rest.kind {
             Kind::Infix(Operator::And) => rest.args.iter().try_for_each(|part| self.assume(source, part, bound)),
             Kind::Infix(operator) if operator.compares() => {
@@ -41,13 +55,8 @@ impl<'a> Lifter<'a> {
     }
 
     /// Supposes that a condition is false.
-    pub fn deny(&mut self, term: &'a Term, bound: &[lift::Argument<'a>], mean: Option<u32>) -> Lifted<()> {
-        let (guards, rest) = self.theorem.program.guarded(term);
-        for guard in guards {
-            if self.truth(guard, bound)? {
-                return Err(Stop::Absurd);
-            }
-        }
+    pub fn deny(&mut self, term: &'a Term, bound: Scope<'a, '_>, mean: Option<u32>) -> Lifted<()> {
+        let (rest, bound) = self.past_the_guards(term, bound)?.ok_or(Stop::Absurd)?;
         match rest.kind {
             Kind::Infix(operator) if operator.compares() => {
                 let mut fact = self.comparison(rest, bound, mean)?;
