@@ -15,6 +15,7 @@ mod problem;
 mod progress;
 mod prove;
 mod refute;
+mod regression;
 mod reply;
 mod schema;
 mod shard;

@@ -2,32 +2,21 @@
 
 use std::path::PathBuf;
 
-use rug::Rational;
-
 use super::common::Common;
 use super::embed::{captured, printed};
 use super::files::{FileFlags, deliver};
 use super::output::Kind;
 use super::progress::{Bar, Spinner};
+use super::regression::RegressionFlags;
 use super::reply::{Reply, say};
-use crate::analysis::Baseline;
 use crate::api::{Parts, RefutePlan, VerifyPlan};
 use crate::error::{Error, Result};
-use crate::exact::parse_number;
 use crate::report::{self, Style};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Regression tests")]
 pub(super) struct VerifyOutputs {
-    /// Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// The share by which a measure may move from the baseline, besides sampling error [default: 1e-6]
-    #[arg(long, value_name = "SHARE", value_parser = tolerance, requires = "baseline")]
-    tolerance: Option<Rational>,
-    /// Write the verdicts, and any changes from the baseline, as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    regression: RegressionFlags,
     #[command(flatten)]
     files: FileFlags,
 }
@@ -37,10 +26,6 @@ pub(super) struct RefuteOutputs {
     pub files: FileFlags,
 }
 
-pub(super) fn tolerance(text: &str) -> std::result::Result<Rational, String> {
-    Some(parse_number(text)?).filter(|share| *share >= 0).ok_or_else(|| "expected a nonnegative number".to_owned())
-}
-
 /// The files that a command reads: its own, and in a merge the parts.
 fn with_parts(inputs: Vec<PathBuf>, parts: Option<&Parts>) -> impl Iterator<Item = PathBuf> {
     inputs.into_iter().chain(parts.into_iter().flat_map(|parts| parts.paths.iter().cloned()))
@@ -48,27 +33,26 @@ fn with_parts(inputs: Vec<PathBuf>, parts: Option<&Parts>) -> impl Iterator<Item
 
 impl VerifyOutputs {
     pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.baseline.iter_mut().chain(&mut self.junit).chain(self.files.paths())
+        self.regression.paths().chain(self.files.paths())
     }
 
     /// The flags for plots and reports, unless others were given too.
     pub fn into_files(self) -> Option<FileFlags> {
-        (self.baseline.is_none() && self.junit.is_none()).then_some(self.files)
+        (self.regression.inputs().is_none() && self.regression.outputs().is_none()).then_some(self.files)
     }
 
     pub fn present(&self, mut plan: VerifyPlan, parts: Option<&Parts>, common: &Common, style: Style) -> Result<Reply> {
-        let junit = Kind::Junit.at(&self.junit);
-        self.files.check(junit, with_parts(plan.inputs.clone(), parts).chain(self.baseline.clone()))?;
-        let baseline = self.baseline.as_deref().map(|path| Baseline::load(path, "verify")).transpose()?;
+        let inputs = with_parts(plan.inputs.clone(), parts).chain(self.regression.inputs());
+        self.files.check(self.regression.outputs(), inputs)?;
+        let baseline = self.regression.load("verify")?;
         if self.files.wants_figure() {
             plan.keep_details();
         }
         let run = plan.run(parts.map(|parts| &parts.stored), &Bar::new())?;
         let (rows, overview) = (run.rows(), run.overview());
-        let changes = baseline.map(|old| old.changes(report::baseline(&rows), self.tolerance.as_ref()));
+        let changes = self.regression.compare(baseline, || report::baseline(&rows));
         let changes = changes.as_deref();
-        changes.into_iter().flatten().for_each(|change| say(&format!("changed: {}", report::change_in_words(change))));
-        let has_junit = junit.is_none_or(|output| deliver(output, Ok(report::junit(&rows, changes))));
+        let has_junit = self.regression.write(|| report::junit(&rows, changes));
         let is_drawn = self.files.write(
             common,
             || report::verify_figure(&run.curves(&Bar::new())),

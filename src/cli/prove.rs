@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rug::Rational;
-
 use super::common::{Common, seconds};
 use super::embed::{captured, printed};
 use super::files::{FileFlags, deliver};
 use super::output::{Kind, Output};
-use super::presentation::tolerance;
 use super::progress::Spinner;
+use super::regression::RegressionFlags;
 use super::reply::{Reply, say};
 use crate::analysis::Baseline;
 use crate::api::{self, ProveRun, Selection};
@@ -48,17 +46,9 @@ pub(super) struct Prove {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Regression tests")]
 struct Outputs {
-    /// Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// The share by which a worst case may move from the baseline [default: 1e-6]
-    #[arg(long, value_name = "SHARE", value_parser = tolerance, requires = "baseline")]
-    tolerance: Option<Rational>,
-    /// Write the verdicts, and any changes from the baseline, as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    regression: RegressionFlags,
     #[command(flatten)]
     files: FileFlags,
 }
@@ -108,18 +98,16 @@ impl Outputs {
                 Error::new("--plot draws the worst case along a sweep").with_help("give one, such as T=1,2,5,10")
             );
         }
-        let own = out.into_iter().chain(Kind::Junit.at(&self.junit));
-        self.files.check(own, inputs.into_iter().chain(self.baseline.clone()))?;
-        self.baseline.as_deref().map(|path| Baseline::load(path, "prove")).transpose()
+        let own = out.into_iter().chain(self.regression.outputs());
+        self.files.check(own, inputs.into_iter().chain(self.regression.inputs()))?;
+        self.regression.load("prove")
     }
 
     /// Writes the files, and makes the reply that prints this text.
     fn deliver(&self, run: &ProveRun<'_>, baseline: Option<Baseline>, common: &Common, text: String) -> Reply {
-        let changes = baseline.map(|old| old.changes(report::proof_baseline(&run.rows), self.tolerance.as_ref()));
+        let changes = self.regression.compare(baseline, || report::proof_baseline(&run.rows));
         let changes = changes.as_deref();
-        changes.into_iter().flatten().for_each(|change| say(&format!("changed: {}", report::change_in_words(change))));
-        let junit = Kind::Junit.at(&self.junit);
-        let has_junit = junit.is_none_or(|output| deliver(output, Ok(report::proof_junit(&run.rows, changes))));
+        let has_junit = self.regression.write(|| report::proof_junit(&run.rows, changes));
         let is_drawn = self.files.write(
             common,
             || report::prove_figure(&run.rows),
