@@ -9,14 +9,35 @@ use crate::report::typeset::Math;
 use crate::report::verify::sentence;
 use crate::report::{Format, statement};
 
+/// Brackets around more LaTeX than this may have to span lines.
+const LONGEST_UNBROKEN: usize = 100;
+
+/// TeX never breaks a line between `\left` and `\right`, so a long formula gets brackets of a fixed size.
+fn breakable(formula: &Math) -> String {
+    match formula {
+        Math::Row(parts) => parts.iter().map(breakable).collect(),
+        Math::Power(parts) => format!("{}^{{{}}}", breakable(&parts[0]), math(&parts[1])),
+        Math::Fenced([(_, open), (_, close)], inner) if math(inner).len() > LONGEST_UNBROKEN => {
+            format!("\\Bigl{open}{}\\Bigr{close}", breakable(inner))
+        }
+        _ => math(formula),
+    }
+}
+
 /// A formula that TeX breaks at its own operators and relations.
 fn flowing(formula: &Math) -> String {
-    format!("$\\displaystyle {}$", math(formula))
+    format!("$\\displaystyle {}$", breakable(formula))
+}
+
+/// A multiplier, in brackets if it is a sum.
+fn factor(multiplier: &Math) -> String {
+    let is_a_sum = matches!(multiplier, Math::Row(parts) if matches!(parts[..], [_, Math::Sign("+" | "−", _), _]));
+    if is_a_sum { format!("({})", flowing(multiplier)) } else { flowing(multiplier) }
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
     let items: String = items.map(|item| format!("\\item[] {item}\n")).collect();
-    format!("\\begin{{itemize}}\\raggedright\n{items}\\end{{itemize}}\n")
+    format!("\\begin{{itemize}}\n{items}\\end{{itemize}}\n")
 }
 
 fn block(block: &Block) -> String {
@@ -25,7 +46,7 @@ fn block(block: &Block) -> String {
         Block::Paragraph(lead, spans) => {
             let span = |span: &Span| match span {
                 Span::Words(words) => escaped(words),
-                Span::Formula(formula) => format!("${}$", math(formula)),
+                Span::Formula(formula) => format!("${}$", breakable(formula)),
             };
             let lead = lead.as_ref().map(|lead| format!("\n\\medskip\\noindent\\textbf{{{}}} ", escaped(lead)));
             format!("{}{}\n", lead.unwrap_or_default(), spans.iter().map(span).collect::<String>())
@@ -36,7 +57,7 @@ fn block(block: &Block) -> String {
         Block::Inequalities(rows) if rows.is_empty() => String::new(),
         Block::Inequalities(rows) => list(rows.iter().map(|Inequality { multiplier, facts, source }| {
             let facts = Vec::from_iter(facts.iter().map(flowing)).join(" \\ times \\ ");
-            format!("{} \\ times \\ {facts} \\quad\\mbox{{({})}}", flowing(multiplier), escaped(source))
+            format!("{} \\ times \\ {facts} \\quad\\mbox{{({})}}", factor(multiplier), escaped(source))
         })),
     }
 }
@@ -56,9 +77,11 @@ pub(super) fn for_latex(rows: &[ProveRow<'_>]) -> Result<String> {
             outcome.values_by_origin().into_iter().map(|(origin, values)| format!(" Values {origin}: {values}."));
         let summary =
             format!("{}{}", sentence(&outcome.to_string()), values.collect::<String>()).replace('\u{a0}', " ");
+        // Paragraphs with formulas in them cannot be justified.
+        text += "\\begingroup\\raggedright\n";
         text += &block(&Block::Paragraph(Some(verdict), vec![Span::Words(summary)]));
         text.extend(paper(outcome)?.iter().map(block));
-        Ok(text)
+        Ok(text + "\\par\\endgroup\n")
     };
     Ok(by_theorem(rows).map(of_theorem).collect::<Result<Vec<_>>>()?.join("\n"))
 }

@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use crate::exact::{Binary, Real, Side};
 use crate::kernel::proof::{
-    Atom, Axiom, Duty, Fact, Function, Meaning, Monomial, Polynomial, RUNNING_SUM, Relation, Schema, Subject, Vector,
+    Atom, Axiom, Duty, Fact, Function, Meaning, Monomial, Polynomial, RUNNING_SUM, Range, Relation, Schema, Subject,
+    Vector,
 };
 use crate::report::typeset::AND_SO_ON;
 use crate::theorem::{Property, Theorem};
@@ -59,36 +60,37 @@ fn with_letters(formula: &str, names: [&str; 6]) -> String {
     renamed(formula, |name| Some(names[place(name)?].to_owned()).filter(|own| !own.is_empty()))
 }
 
-/// For each range of the axioms: one axiom that has it, the names of its letters, and what it is about.
+/// The names of an axiom's letters, and what it is about.
 #[rustfmt::skip]
-const RANGES: [(&str, [&str; 6], &str); 18] = [
-    ("convex", ANY, "for any points a and b"),
-    ("relaxed-descent", ANY, "for any points a and b"),
-    ("bounded-gradient", ANY, "for any point a"),
-    ("minimum", ANY, "for any point a"),
-    ("pl", ["a", "g_a", "f_a", "xstar", "", ""], "for any point a"),
-    ("error-bound", ANY, "where b is the minimizer nearest to a"),
-    ("nearest", ["a", "c", "", "b", "", ""], "where b is the minimizer nearest to a, and c is any"),
-    ("initial-gap", ["x0", "", "f(x0)", "xstar", "", ""], ""),
-    ("bounded-noise", SAMPLE, "for each sample u at a"),
-    ("bounded-variance", SAMPLE, "in the mean over a sample u at a"),
-    ("local-variance", SAMPLE, "in the mean over a worker's sample u at a"),
-    ("heterogeneity", ["a", "g_i_a", "f_i_a", "", "g_a", "f_a"], "in the mean over the components"),
-    ("variance-at-minimizer", ["", "g_i_star", "", "", "", ""], "in the mean over the components"),
-    ("average-smooth", ["a", "g_i_a", "", "b", "g_i_b", ""], "in the mean over the components"),
-    ("aligned", ITERATE, "at an iterate a"),
-    ("mean-cosine", ITERATE, "at an iterate a, in the mean over the components"),
-    ("unbiased", ["v", "u", "f_i_a", "", "g_a", "f_a"], "in the mean over a draw at a, with all else fixed before it"),
-    ("square", ["a", "", "norm(a)", "b", "", "norm(b)"], "for any vectors"),
-];
-const ANY: [&str; 6] = ["a", "g_a", "f_a", "b", "g_b", "f_b"];
-const SAMPLE: [&str; 6] = ["a", "u", "f_a", "", "g_a", ""];
-const ITERATE: [&str; 6] = ["a", "g_i_a", "N", "", "g_a", ""];
+fn wording(range: Range) -> ([&'static str; 6], &'static str) {
+    const ANY: [&str; 6] = ["a", "g_a", "f_a", "b", "g_b", "f_b"];
+    const SAMPLE: [&str; 6] = ["a", "u", "f_a", "", "g_a", ""];
+    const ITERATE: [&str; 6] = ["a", "g_i_a", "N", "", "g_a", ""];
+    const OVER_COMPONENTS: &str = "in the mean over the components";
+    match range {
+        Range::Pairs | Range::Steps | Range::Growth => (ANY, "for any points a and b"),
+        Range::Points | Range::Feasible => (ANY, "for any point a"),
+        Range::Objective => (["a", "g_a", "f_a", "xstar", "", ""], "for any point a"),
+        Range::Nearest => (ANY, "where b is the minimizer nearest to a"),
+        Range::Minimizers => (["a", "c", "", "b", "", ""], "where b is the minimizer nearest to a, and c is any"),
+        Range::Start => (["x0", "", "f(x0)", "xstar", "", ""], ""),
+        Range::Samples { in_the_mean: false } => (SAMPLE, "for each sample u at a"),
+        Range::Samples { in_the_mean: true } => (SAMPLE, "in the mean over a sample u at a"),
+        Range::WorkerSamples => (SAMPLE, "in the mean over a worker's sample u at a"),
+        Range::Compressions => (["", "u", "", "", "v", ""], "in the mean over u, which is any vector v compressed"),
+        Range::Components => (["a", "g_i_a", "f_i_a", "", "g_a", "f_a"], OVER_COMPONENTS),
+        Range::ComponentsAtMinimizer => (["", "g_i_star", "", "", "", ""], OVER_COMPONENTS),
+        Range::ComponentPairs => (["a", "g_i_a", "", "b", "g_i_b", ""], OVER_COMPONENTS),
+        Range::Iterates { in_the_mean: false } => (ITERATE, "at an iterate a"),
+        Range::Iterates { in_the_mean: true } => (ITERATE, "at an iterate a, in the mean over the components"),
+        Range::Draws => (["v", "u", "f_i_a", "", "g_a", "f_a"], "in the mean over a draw at a, with all else fixed before it"),
+        Range::Vectors => (["a", "", "norm(a)", "b", "", "norm(b)"], "for any vectors"),
+    }
+}
 
 /// An axiom, and what it is about.
 pub(super) fn in_general(axiom: &Axiom) -> (String, &'static str) {
-    let shares_its_range = |name: &str| Axiom::named(name).is_some_and(|own| own.range == axiom.range);
-    let (_, names, about) = RANGES.into_iter().find(|(name, ..)| shares_its_range(name)).unwrap_or(("", ANY, ""));
+    let (names, about) = wording(axiom.range);
     (with_letters(axiom.formula, names), about)
 }
 

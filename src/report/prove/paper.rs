@@ -408,10 +408,18 @@ impl<'a> Paper<'a> {
         if theorem.has_a_regularizer() {
             explain(&["z_j", "s_j", "r_j"], "are the same of the regularizer.")?;
         }
-        if theorem.symbols.iter().any(|symbol| symbol.name == "m" && symbol.is_constant()) {
-            explain(&["g_i_j", "f_i_j"], "are those of component i, where i1 is the one that the first draw picks.")?;
-        } else if uses(Builtin::Sample) {
-            explain(&["u_j"], "is a sample.")?;
+        let has_components = theorem.symbols.iter().any(|symbol| symbol.name == "m" && symbol.is_constant());
+        if has_components {
+            explain(&["g_i_j", "f_i_j"], "are those of component i, where i1, i2 and so on are drawn at random.")?;
+        }
+        match (uses(Builtin::WorkerSample) || (uses(Builtin::Sample) && !has_components), uses(Builtin::Compress)) {
+            (true, true) => explain(&["u_j"], "is a sample or a compressed vector.")?,
+            (true, false) => explain(&["u_j"], "is a sample.")?,
+            (false, true) => explain(&["u_j"], "is a compressed vector.")?,
+            (false, false) => {}
+        }
+        if uses(Builtin::Bernoulli) {
+            explain(&["coin_j"], "is the toss of a coin, which gives 1 or 0.")?;
         }
         if axioms.contains("balanced") || axioms.contains("largest-gradient") {
             explain(&["N_j"], "is the largest norm of a component's gradient at an iterate.")?;
