@@ -38,6 +38,7 @@ claim:
 proof:
   the potential falls: next(V) <= V
   the weights grow: (k + 2)/2 <= t
+  the gap's weight is large: k == 0 or (k + 1)^2 <= 4*t*(t - 1)
 
 checks:
   - name: an ill-conditioned lasso

@@ -1,6 +1,7 @@
 //! The order in which the searches are tried, and the values at which they are.
 
 use std::collections::BTreeSet;
+use std::sync::mpsc;
 
 use rug::Rational;
 
@@ -9,13 +10,19 @@ use super::numeric::{self, Failure};
 use super::outcome::{Counterexample, Gap, Note, Outcome, Verdict};
 use super::symbolic::{self, Obstacle};
 use super::valuation::Valuation;
-use super::witness::{Witness, witness};
+use super::witness::{Witness, witness, witness_from};
 use crate::error::Result;
 use crate::kernel::proof::{Plan, Refusal, Target, Values, duties};
 use crate::theorem::{Domain, Theorem};
 
 /// Up to this many steps, a line is first tried on the whole run.
 const SHORT_RUN: u64 = 8;
+
+/// The sides of the worst case that a search has dealt with.
+enum Sides {
+    Upper,
+    Both,
+}
 
 /// Tries to prove a theorem's claim and its lines, at the given values and at all admissible values of the rest.
 pub(crate) fn prove<'a>(
@@ -159,15 +166,35 @@ impl Outcome<'_> {
             failure = self.by_a_whole_run(&Target::Claim, clock);
         }
         if !matches!(failure, Some(Failure::TooLarge | Failure::Stopped | Failure::Refused(Refusal::TooLarge))) {
-            let found = self.search(clock, |theorem, values, stop| numeric::upper(theorem, values, stop));
-            match found.unwrap_or(Err(Failure::Stopped)) {
-                Ok((_, proof)) => self.accept(proof),
+            match self.bracket(clock) {
+                Ok(Sides::Both) => return failure,
                 Err(cause) if theorem.claim.bound.is_none() => failure = Some(cause),
-                Err(_) => {}
+                Ok(Sides::Upper) | Err(_) => {}
             }
         }
         self.by_a_witness(&Target::Claim, failure.as_ref(), clock);
         failure
+    }
+
+    /// Bounds the worst case from above. Where the claim's bound is one number, the same optimum is the run that comes
+    /// nearest to it, and so one solve gives both sides.
+    fn bracket(&mut self, clock: Clock<'_>) -> std::result::Result<Sides, Failure> {
+        let Theorem { program, claim, .. } = self.theorem();
+        let is_a_number = claim.bound.iter().all(|bound| program.is_constant(bound) && program.is_plain_number(bound));
+        // The proof is sent ahead, so that it stands if the witness runs out of time.
+        let (sender, ceiling) = mpsc::channel();
+        let found = self.search(clock, move |theorem, values, stop| {
+            let cases = numeric::duties_below(theorem, values, 0)?;
+            let (proof, solved) = numeric::upper(theorem, values, &cases, stop)?;
+            _ = sender.send(proof);
+            Ok(solved
+                .filter(|_| is_a_number)
+                .map(|own| witness_from(theorem, values, &Target::Claim, &cases, Some(own), stop)))
+        });
+        ceiling.try_iter().for_each(|proof| self.accept(proof));
+        let Some(witness) = found.unwrap_or(Err(Failure::Stopped))? else { return Ok(Sides::Upper) };
+        witness.into_iter().for_each(|witness| self.admit(&Target::Claim, witness));
+        Ok(Sides::Both)
     }
 
     fn by_a_whole_run(&mut self, target: &Target, clock: Clock<'_>) -> Option<Failure> {
@@ -188,7 +215,10 @@ impl Outcome<'_> {
             let duties = is_in_reach.then(|| duties(theorem, values, &plan).ok()).flatten().unwrap_or_default();
             witness(theorem, values, &own, &duties, stop)
         });
-        let Some(Witness { lower, violation, step, file }) = found.flatten() else { return };
+        found.flatten().into_iter().for_each(|witness| self.admit(target, witness));
+    }
+
+    fn admit(&mut self, target: &Target, Witness { lower, violation, step, file }: Witness) {
         lower.into_iter().for_each(|lower| self.reach(lower));
         if let Some(violation) = violation {
             self.accuse(target, Counterexample { violation, step, file });

@@ -1,6 +1,6 @@
 //! The worst case of a duty, as vectors and numbers from which a function can be interpolated.
 
-use super::numeric::{MEASURE, Relaxation, Settled, Stop, settle};
+use super::numeric::{MEASURE, Relaxation, Settled, Solved, Stop, settle};
 use super::sdp::{Finding, Primal, Program, Summit, bound_of_zero, refute, without_constants};
 use crate::kernel::proof::Duty;
 
@@ -21,17 +21,26 @@ pub(crate) struct WorstCase {
 /// `margin` is the relative loss in value that this may cost. If there is no greatest value, it is any such point at
 /// which the statement is false.
 pub(crate) fn worst_case(duty: &Duty, margin: f64, stop: Stop) -> Option<WorstCase> {
-    let found = |relaxation: &Relaxation, primal: &Primal| {
-        let placement = relaxation.placement(primal);
-        WorstCase { axes: placement.axes, numbers: placement.numbers }
-    };
     let mut relaxation = Relaxation::new(duty, &duty.ledger, stop).ok()?;
-    if let Some(primal) = relaxation.open_the_bound().and_then(|_| near_the_top(&mut relaxation, margin, stop)) {
-        return Some(found(&relaxation, &primal));
+    if let Some(primal) = relaxation.open_the_bound().and_then(|_| near_the_top(&mut relaxation, None, margin, stop)) {
+        return Some(WorstCase::at(&relaxation, &primal));
     }
     let mut relaxation = Relaxation::new(duty, &duty.ledger, stop).ok()?;
     let Settled::Met(primal) = settle(&mut relaxation, STRICT, stop).ok()? else { return None };
-    Some(found(&relaxation, &primal))
+    Some(WorstCase::at(&relaxation, &primal))
+}
+
+impl WorstCase {
+    /// A point near the greatest value, of a program that has been solved already.
+    pub(super) fn of(Solved { mut relaxation, summit }: Solved<'_>, margin: f64, stop: Stop) -> Option<Self> {
+        let primal = near_the_top(&mut relaxation, Some(summit), margin, stop)?;
+        Some(Self::at(&relaxation, &primal))
+    }
+
+    fn at(relaxation: &Relaxation, primal: &Primal) -> Self {
+        let placement = relaxation.placement(primal);
+        Self { axes: placement.axes, numbers: placement.numbers }
+    }
 }
 
 /// Whether the measure has no greatest value, or none above 0.
@@ -40,11 +49,11 @@ fn has_no_top(program: &Program, stop: Stop) -> bool {
         || bound_of_zero(program, MEASURE, stop).is_some()
 }
 
-fn near_the_top(relaxation: &mut Relaxation, margin: f64, stop: Stop) -> Option<Primal> {
+/// `resumed` is the summit of the program as it stands, if that is known.
+fn near_the_top(relaxation: &mut Relaxation, mut resumed: Option<Summit>, margin: f64, stop: Stop) -> Option<Primal> {
     if relaxation.program.rows.iter().all(|row| row.constant.is_zero()) {
         return None;
     }
-    let mut resumed = None;
     loop {
         let mut summit = resumed.take().or_else(|| Summit::new(&relaxation.program, MEASURE, margin / 10.0, stop))?;
         if relaxation.tighten(&summit.top(), -summit.error().clamp(1e-6, 0.1), stop).ok()? {

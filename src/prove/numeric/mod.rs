@@ -10,7 +10,7 @@ mod tests;
 mod upper;
 
 pub(super) use relaxation::{MEASURE, Relaxation};
-pub(crate) use upper::upper;
+pub(super) use upper::{Solved, duties_below, upper};
 
 use super::sdp::{self, Finding, Primal};
 use crate::kernel::proof::{

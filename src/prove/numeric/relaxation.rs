@@ -34,7 +34,7 @@ struct Origin {
 }
 
 pub(crate) struct Relaxation<'a> {
-    duty: &'a Duty,
+    pub duty: &'a Duty,
     ledger: &'a Ledger,
     pub program: Program,
     /// None for a row that states the sign of a monomial, which the checker sees for itself.

@@ -2,9 +2,9 @@
 
 use rug::Rational;
 
-use super::{Failure, propose, prove, upper};
+use super::{Failure, Stop, duties_below, propose, prove, upper};
 use crate::exact::parse_number;
-use crate::kernel::proof::{Atom, Duty, Fact, Plan, Refutation, Target, duties};
+use crate::kernel::proof::{Atom, Duty, Fact, Plan, Refutation, Target, Values, duties};
 use crate::prove::worst::worst_case;
 use crate::theorem::{Theorem, builtin};
 
@@ -66,6 +66,13 @@ fn descent(claim: &str) -> (Theorem, Vec<Option<Rational>>) {
     (theorem, values)
 }
 
+/// The number that `upper` proves the measure to be below.
+fn ceiling(theorem: &Theorem, values: &Values, stop: Stop) -> Result<Rational, Failure> {
+    let (proof, _) = upper(theorem, values, &duties_below(theorem, values, 0)?, stop)?;
+    let Target::Below(number) = &proof.derivation().plan.target else { panic!("it is no proof of a number") };
+    Ok(number.clone())
+}
+
 #[test]
 fn tight_claims_are_proved() {
     for (id, text, _) in TIGHT {
@@ -87,7 +94,7 @@ fn tight_claims_that_are_cut_a_little_stay_open() {
 fn worst_cases_are_bracketed() {
     for (id, text, bound) in TIGHT {
         let ((theorem, values), bound) = (setting(id, text), parse_number(bound).unwrap());
-        let above = (upper(&theorem, &values, &never).unwrap().0 / &bound).to_f64() - 1.0;
+        let above = (ceiling(&theorem, &values, &never).unwrap() / &bound).to_f64() - 1.0;
         let duty = duties(&theorem, &values, &Plan::whole_run(Target::Claim)).unwrap().remove(0);
         let bound = bound.to_f64().powi(if duty.is_squared { 2 } else { 1 });
         let below = -excess(&duty) / bound / if duty.is_squared { 2.0 } else { 1.0 };
@@ -106,7 +113,7 @@ fn pairs_that_are_not_neighbours_are_found() {
     let yaml = "id: own\nassume: [minimizer, convex, bounded-gradient]\nmethod: {step: x = x - grad(x)/2}\n\
                 claim: {measure: f(x) - fstar, over: at 3, holds: always, bound: 1}";
     let theorem = Theorem::from_yaml("own", yaml).unwrap();
-    let (bound, _) = upper(&theorem, &values(&theorem, "gamma=1 R=1"), &never).unwrap();
+    let bound = ceiling(&theorem, &values(&theorem, "gamma=1 R=1"), &never).unwrap();
     assert!((bound.to_f64() - 0.721_406_06).abs() < 5e-8);
 }
 
@@ -114,7 +121,7 @@ fn pairs_that_are_not_neighbours_are_found() {
 fn irrational_coefficients_need_some_slack() {
     let (theorem, values) = setting("ogm", "L=1 R=1 T=3");
     assert!(matches!(prove(&theorem, &values, Target::Claim, &never), Err(Failure::Inexact)));
-    assert!((upper(&theorem, &values, &never).unwrap().0.to_f64() / 0.037_692_397_207_9 - 1.0).abs() < 1e-7);
+    assert!((ceiling(&theorem, &values, &never).unwrap().to_f64() / 0.037_692_397_207_9 - 1.0).abs() < 1e-7);
 }
 
 #[test]
@@ -134,13 +141,13 @@ fn lines_are_proved_at_each_step() {
 #[test]
 fn a_worst_case_of_zero_is_exact() {
     let (theorem, values) = setting("gd-strongly-convex", "L=1 mu=1 R=1 h=1 T=2");
-    assert_eq!(upper(&theorem, &values, &never).unwrap().0, 0);
+    assert_eq!(ceiling(&theorem, &values, &never).unwrap(), 0);
 }
 
 #[test]
 fn a_measure_without_a_worst_case_still_gives_a_point() {
     let (theorem, values) = descent("measure: f(x), over: at 2, bound: 1");
-    assert!(matches!(upper(&theorem, &values, &never), Err(Failure::Unbounded)));
+    assert!(matches!(ceiling(&theorem, &values, &never), Err(Failure::Unbounded)));
     let duty = duties(&theorem, &values, &Plan::whole_run(Target::Claim)).unwrap().remove(0);
     assert!(excess(&duty) > 0.0);
 }
@@ -150,5 +157,5 @@ fn it_declines_what_is_too_large_and_stops_when_told_to() {
     let (theorem, values) = setting("gd-strongly-convex", "L=1 mu=1/2 R=1 h=1 T=200");
     assert!(matches!(prove(&theorem, &values, Target::Claim, &never), Err(Failure::TooLarge)));
     let (theorem, values) = descent("measure: f(x) - fstar, over: at 2, bound: 1");
-    assert!(matches!(upper(&theorem, &values, &|| true), Err(Failure::Stopped)));
+    assert!(matches!(ceiling(&theorem, &values, &|| true), Err(Failure::Stopped)));
 }

@@ -5,40 +5,58 @@ use rug::{Float, Rational};
 
 use super::relaxation::{MEASURE, Relaxation};
 use super::{Failure, Stop, lost, propose};
-use crate::kernel::proof::{Derivation, Duty, Plan, Proof, Refutation, Target, Values, duties};
+use crate::kernel::proof::{Derivation, Duty, Plan, Proof, Target, Values, duties};
 use crate::prove::sdp::{self, Finding, Summit};
 use crate::theorem::{Holds, Theorem};
 
 /// The significant digits of a bound.
 const DIGITS: i32 = 9;
 
-/// A number that the measure of the claim is at most, within a relative 1e-7 of the least that the axioms allow where
-/// the solver is that accurate. The proof is of `Target::Below` that number.
-pub(crate) fn upper(theorem: &Theorem, values: &Values, stop: Stop) -> Result<(Rational, Proof), Failure> {
-    let below =
-        |bound: u8| duties(theorem, values, &Plan::whole_run(Target::Below(bound.into()))).map_err(Failure::Refused);
+/// A program that has been solved for the greatest value of the measure. Its optimum is a worst case.
+pub(crate) struct Solved<'a> {
+    pub relaxation: Relaxation<'a>,
+    pub summit: Summit,
+}
+
+/// The duties of the claim with this number for its bound.
+pub(crate) fn duties_below(theorem: &Theorem, values: &Values, bound: u8) -> Result<Vec<Duty>, Failure> {
+    duties(theorem, values, &Plan::whole_run(Target::Below(bound.into()))).map_err(Failure::Refused)
+}
+
+/// A proof of `Target::Below` a number, which is within a relative 1e-7 of the least that the axioms allow where the
+/// solver is that accurate. With it comes the program that set that number. `cases` are the duties below 0.
+pub(crate) fn upper<'a>(
+    theorem: &Theorem,
+    values: &Values,
+    cases: &'a [Duty],
+    stop: Stop,
+) -> Result<(Proof, Option<Solved<'a>>), Failure> {
     // Under Markov's inequality the mean is compared with a share of the bound.
     let mut share = Rational::from(1);
-    let cases = below(0)?;
     if matches!(theorem.claim.holds, Holds::WithProbability(_)) {
         let contrary = |cases: &[Duty]| Some(cases.iter().find_map(|duty| duty.contrary().first())?.polynomial.clone());
-        let fall =
-            contrary(&cases).zip(contrary(&below(1)?)).and_then(|(at_zero, at_one)| (&at_zero - &at_one).constant());
+        let at_one = contrary(&duties_below(theorem, values, 1)?);
+        let fall = contrary(cases).zip(at_one).and_then(|(at_zero, at_one)| (&at_zero - &at_one).constant());
         share =
             fall.and_then(|fall| fall.lower().exact().cloned()).filter(|fall| *fall > 0).ok_or(Failure::Unbounded)?;
     }
-    let (mut most, mut refutations) = (None, Vec::new());
-    for duty in &cases {
-        let (bound, refutation) = match duty.undefined {
-            Some(_) => (None, propose(duty, stop)?),
-            None => bounded(duty, stop).map(|(bound, own)| (Some(rounded_up(bound / &share, duty.is_squared)), own))?,
-        };
-        most = most.max(bound);
-        refutations.push(refutation);
+    let (mut most, mut highest, mut refutations) = (None, None, Vec::new());
+    for duty in cases {
+        if duty.undefined.is_some() {
+            refutations.push(propose(duty, stop)?);
+            continue;
+        }
+        let mut relaxation = Relaxation::new(duty, &duty.ledger, stop)?;
+        let shift = relaxation.open_the_bound().ok_or(Failure::Unbounded)?;
+        let (bound, summit) = climb(&mut relaxation, stop)?;
+        refutations.push(relaxation.refutation(bound.multipliers));
+        let value = Some(rounded_up((bound.value - shift) / &share, duty.is_squared));
+        if value > most {
+            (most, highest) = (value, summit.map(|summit| Solved { relaxation, summit }));
+        }
     }
-    let most = most.unwrap_or_default();
-    let derivation = Derivation { plan: Plan::whole_run(Target::Below(most.clone())), refutations };
-    Ok((most, Proof::check(theorem, values, derivation, &[])?))
+    let derivation = Derivation { plan: Plan::whole_run(Target::Below(most.unwrap_or_default())), refutations };
+    Ok((Proof::check(theorem, values, derivation, &[])?, highest))
 }
 
 /// A short decimal just above a number, or above its square root.
@@ -54,16 +72,8 @@ fn rounded_up(value: Rational, takes_the_root: bool) -> Rational {
     ((near.to_rational().unwrap_or_default() / &unit) + Rational::from((1, 1000))).ceil() * unit
 }
 
-/// A bound on the measure in one duty whose own bound is 0, and what refutes that the measure exceeds it.
-fn bounded(duty: &Duty, stop: Stop) -> Result<(Rational, Refutation), Failure> {
-    let mut relaxation = Relaxation::new(duty, &duty.ledger, stop)?;
-    let shift = relaxation.open_the_bound().ok_or(Failure::Unbounded)?;
-    let bound = climb(&mut relaxation, stop)?;
-    Ok((bound.value - shift, relaxation.refutation(bound.multipliers)))
-}
-
-/// Maximises, and adds the facts that the optimum breaks, until it breaks none that matter.
-fn climb(relaxation: &mut Relaxation, stop: Stop) -> Result<sdp::Bound, Failure> {
+/// Maximises, and adds the facts that the optimum breaks, until it breaks none that matter. A bound of 0 has no summit.
+fn climb(relaxation: &mut Relaxation, stop: Stop) -> Result<(sdp::Bound, Option<Summit>), Failure> {
     let (mut is_bounded, mut is_degenerate, mut resumed) = (false, false, None);
     let (mut value, mut idle_rounds) = (f64::INFINITY, 0);
     loop {
@@ -77,7 +87,7 @@ fn climb(relaxation: &mut Relaxation, stop: Stop) -> Result<sdp::Bound, Failure>
                 Finding::Refuted(_) => {}
             }
             if let Some(bound) = sdp::bound_of_zero(&relaxation.program, MEASURE, stop) {
-                return Ok(bound);
+                return Ok((bound, None));
             }
         }
         is_bounded = true;
@@ -96,7 +106,7 @@ fn climb(relaxation: &mut Relaxation, stop: Stop) -> Result<sdp::Bound, Failure>
         // can drift for free, the terms of a fact are large, and a small share of them may matter.
         let least = if idle_rounds < 2 && (is_degenerate || relaxation.is_small()) { -1e-13 } else { -3e-7 };
         if !relaxation.tighten(&top, least, stop)? {
-            return summit.bound(&relaxation.program, stop).ok_or_else(|| lost(stop));
+            return Ok((summit.bound(&relaxation.program, stop).ok_or_else(|| lost(stop))?, Some(summit)));
         }
         resumed = summit.resumed(&relaxation.program, 0.3, stop);
     }

@@ -8,7 +8,7 @@ use super::chain::{Chain, Found};
 use super::pool::{Entry, Leaf, denominator, is_a_parameter};
 use crate::exact::{Precision, Real};
 use crate::kernel::proof::{
-    Atom, Citation, Duty, Fact, Ledger, Meaning, Monomial, Multiple, Polynomial, Refutation, Relation, Source,
+    Atom, Citation, Duty, Fact, Ledger, Meaning, Monomial, Multiple, Polynomial, Refutation, Relation, Source, Stage,
 };
 
 /// The most quantities that are split into their cases, and the most guesses at a further split.
@@ -38,6 +38,9 @@ pub(super) struct Searcher<'a> {
 
 impl Searcher<'_> {
     pub fn refute(&mut self, duty: &Duty) -> Option<Refutation> {
+        if let Some(found) = about_numbers(duty).and_then(|own| self.at_once(&own, &own.ledger, &[], GLANCE)) {
+            return Some(found);
+        }
         // An absolute value of unknowns is seldom worth its cases: a proof mostly needs only that it bounds both signs.
         let is_worth_it = |&own: &usize| {
             !is_an_absolute_value(&duty.ledger.quantities[own].meaning)
@@ -201,6 +204,20 @@ impl Searcher<'_> {
         }
         None
     }
+}
+
+/// If a step's contrary speaks of no vector, the same duty without the facts that do. These would crowd out the few that
+/// settle a recursion of numbers. Each leaves `0 >= 0` in its place, so that a refutation fits both duties.
+fn about_numbers(duty: &Duty) -> Option<Duty> {
+    let has_vectors = |fact: &Fact| fact.polynomial.atoms().any(|atom| matches!(atom, Atom::Product(..)));
+    if !matches!(duty.stage, Stage::Step(_)) || duty.contrary().iter().any(has_vectors) {
+        return None;
+    }
+    let mut narrow = Duty { schemas: Vec::new(), ..duty.clone() };
+    for fact in narrow.ledger.facts.values_mut().flatten().filter(|fact| has_vectors(fact)) {
+        *fact = Fact::surely(Polynomial::default(), Relation::AtLeast);
+    }
+    Some(narrow)
 }
 
 fn is_an_absolute_value(meaning: &Meaning) -> bool {

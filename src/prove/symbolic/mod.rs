@@ -112,7 +112,11 @@ pub(crate) fn prove(
                 lines: lines.clone(),
                 constant: constant.clone(),
             };
-            match search.derive(plan) {
+            let derived = search.derive(plan.clone()).or_else(|obstacle| match search.with_state_lines(plan) {
+                Some(plan) if matches!(obstacle, Obstacle::NotDerived(_)) => search.derive(plan).or(Err(obstacle)),
+                _ => Err(obstacle),
+            });
+            match derived {
                 Ok(derivation) => {
                     let checked = Proof::check(theorem, values, search.without_idle_lines(derivation), earlier);
                     return checked.map_err(|_| Obstacle::NotDerived(Vec::new()));
@@ -185,6 +189,16 @@ impl Search<'_> {
             }
         };
         inductions.into_iter().map(Argument::Induction).collect()
+    }
+
+    /// The end of a claim sees the invariants, and no line. So the proved lines about one state, if there are any, become
+    /// invariants too.
+    fn with_state_lines(&self, mut plan: Plan) -> Option<Plan> {
+        let (Argument::Induction(induction), Target::Claim) = (&mut plan.argument, &plan.target) else { return None };
+        let lines = plan.lines.iter().map(|&line| &self.theorem.proof[line].1);
+        let lines = Vec::from_iter(lines.filter(|line| self.theorem.program.is_fixed(line)));
+        induction.invariants.extend(lines.iter().map(|line| line.source().to_owned()));
+        (!lines.is_empty()).then_some(plan)
     }
 
     /// The start is tried first, as a wrong guess mostly fails there, and at once.

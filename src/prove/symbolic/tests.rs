@@ -28,6 +28,18 @@ fn theorem_3_1_is_proved_for_all_values_and_every_step() {
 }
 
 #[test]
+fn a_line_about_one_state_serves_at_the_end() {
+    let file = |bound| {
+        format!(
+            "id: t\nparameters: {{T: {{type: count}}}}\nmethod: {{init: s = 1; w = 1, step: s = s*w/(w + 2); w = w + 2}}\n\
+             claim: {{measure: s, over: at T, holds: always, bound: {bound}}}\n\
+             proof: {{grows: 2*k + 1 <= w, falls: next(s*w) <= s*w}}"
+        )
+    };
+    assert!(claim(&file("1/(2*T + 1)")).is_ok() && claim(&file("1/(2.001*T + 1)")).is_err());
+}
+
+#[test]
 fn a_claim_is_lost_with_any_part_that_it_needs() {
     for (id, part, instead) in [
         ("subgradient", "gamma^2*h/2\n", "gamma^2*h/2 - 1e-9*h\n"),

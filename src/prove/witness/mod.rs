@@ -11,8 +11,8 @@ mod replay;
 mod tests;
 mod tilt;
 
-use super::numeric::Stop;
-use super::worst::worst_case;
+use super::numeric::{Solved, Stop};
+use super::worst::{WorstCase, worst_case};
 use crate::exact::Real;
 use crate::formula::Builtin;
 use crate::kernel::Violation;
@@ -46,6 +46,7 @@ pub(crate) struct Witness {
 struct Search<'a> {
     statement: Statement<'a>,
     class: Class,
+    solved: Option<Solved<'a>>,
     stop: Stop<'a>,
     best: Option<Witness>,
 }
@@ -59,11 +60,23 @@ pub(crate) fn witness(
     duties: &[Duty],
     stop: Stop,
 ) -> Option<Witness> {
+    witness_from(theorem, values, target, duties, None, stop)
+}
+
+/// The same, where the program of one of the duties has been solved already.
+pub(super) fn witness_from<'a>(
+    theorem: &'a Theorem,
+    values: &'a Values,
+    target: &'a Target,
+    duties: &[Duty],
+    solved: Option<Solved<'a>>,
+    stop: Stop<'a>,
+) -> Option<Witness> {
     if !theorem.needs_problem() || theorem.is_lemma() {
         return None;
     }
     let (statement, class) = (Statement { theorem, values, target }, Class::of(theorem, values));
-    let mut search = Search { statement, class, stop, best: None };
+    let mut search = Search { statement, class, solved, stop, best: None };
     let is_random = theorem.uses().has(Builtin::Sample);
     let is_large = duties.iter().any(|duty| duty.ledger.axes.len() > FEW_AXES);
     if is_large {
@@ -122,10 +135,13 @@ impl Search<'_> {
         is_attained
     }
 
-    fn replay_the_worst(&self, duty: &Duty) -> Option<Witness> {
+    fn replay_the_worst(&mut self, duty: &Duty) -> Option<Witness> {
         let levelled = tilt::levelled(duty);
         let duty = levelled.as_ref().unwrap_or(duty);
-        let cases = MARGINS.into_iter().map_while(|margin| worst_case(duty, margin, self.stop));
+        let solved = self.solved.take_if(|solved| std::ptr::eq(solved.relaxation.duty, duty));
+        let known = solved.and_then(|solved| WorstCase::of(solved, MARGINS[0], self.stop));
+        let cases =
+            known.into_iter().chain(MARGINS.into_iter().map_while(|margin| worst_case(duty, margin, self.stop)));
         cases.filter_map(|worst| Listing::new(self.statement.theorem, &self.class, duty, &worst)).find_map(|listing| {
             let mut digits = DIGITS.into_iter().take_while(|_| !self.is_over());
             digits.find_map(|digits| self.statement.replay(listing.problem(digits)?))
