@@ -77,11 +77,37 @@ pub(super) fn for_latex(rows: &[ProveRow<'_>]) -> Result<String> {
             outcome.values_by_origin().into_iter().map(|(origin, values)| format!(" Values {origin}: {values}."));
         let summary =
             format!("{}{}", sentence(&outcome.to_string()), values.collect::<String>()).replace('\u{a0}', " ");
-        // Paragraphs with formulas in them cannot be justified.
-        text += "\\begingroup\\raggedright\n";
+        // Paragraphs with formulas in them cannot be justified, and the fractions of two lines must not touch.
+        text += "\\begingroup\\raggedright\\lineskip=4pt\\lineskiplimit=2pt\n";
         text += &block(&Block::Paragraph(Some(verdict), vec![Span::Words(summary)]));
         text.extend(paper(outcome)?.iter().map(block));
         Ok(text + "\\par\\endgroup\n")
     };
     Ok(by_theorem(rows).map(of_theorem).collect::<Result<Vec<_>>>()?.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::typeset;
+    use crate::spec::Text;
+
+    fn set(formula: &str) -> Math {
+        typeset::text(&Text::standalone("test", formula)).unwrap()
+    }
+
+    #[test]
+    fn only_a_long_formula_gets_brackets_that_can_break() {
+        let square = |terms| flowing(&set(&format!("norm({})^2", vec!["a/7"; terms].join(" + "))));
+        assert!(square(2).contains("\\left") && !square(2).contains("\\Bigl"));
+        assert!(square(12).contains("\\Bigl") && !square(12).contains("\\left"));
+    }
+
+    #[test]
+    fn a_multiplier_that_is_a_sum_is_bracketed() {
+        assert_eq!(
+            ["k + 1", "k - 1", "-k", "2*k"].map(|own| factor(&set(own)).starts_with('(')),
+            [true, true, false, false]
+        );
+    }
 }

@@ -219,7 +219,9 @@ impl<'a> Paper<'a> {
         let letters = Letters { duty, has_rounded };
         match &duty.undefined {
             Some(term) => {
-                self.say(lead, format!("Suppose that {} is undefined or out of its range.", squeezed(term.source())))
+                let formula = set(term.source()).map_or_else(|_| words(squeezed(term.source())), Span::Formula);
+                let spans = vec![words("Suppose that "), formula, words(" is undefined or out of its range.")];
+                self.blocks.push(Block::Paragraph(lead, spans));
             }
             None => self.say(lead, "Suppose the contrary."),
         }
