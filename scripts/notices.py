@@ -61,7 +61,8 @@ def texts_of(crate: dict[str, Any]) -> list[str]:
 
 def notices() -> str:
     crates = linked_crates()
-    listing, holders, texts = [], defaultdict(list), {}
+    listing, holders = [], defaultdict(list)
+    texts: dict[str, str] = {}
     for crate in crates:
         name, own = f"{crate['name']} {crate['version']}", texts_of(crate)
         listing.append(f"{name}: {crate['license'] or 'see its file below'}")

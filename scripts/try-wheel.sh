@@ -13,7 +13,7 @@ env/bin/pip install --quiet --disable-pip-version-check --no-index ./*.whl
 (
     PATH=$folder/env/bin
     boundcheck new mine
-    boundcheck verify mine.yaml --runs 256 > /dev/null
+    boundcheck verify mine.yaml > /dev/null
     python - <<'PYTHON'
 from fractions import Fraction
 
@@ -23,7 +23,7 @@ assert bc.compute("3.1", L1=1, c1=0.9, eta=1)[0].tune.max.exact == Fraction(9, 4
 assert bc.prove("gd-convex", L=1, R=1, h=1, T=1)[0].verdict == "proved"
 assert bc.refute("gd-any-step", T=2, d=1, trials=300)[0].witness.iterates
 assert bc.estimate(data=([[1, 0], [0, 1], [1, 1]], [0, 1, 0]), loss="logistic", epochs=1)[0].m == 3
-assert bc.assert_holds("mine.yaml", runs=256).plot().svg.startswith("<svg")
+assert bc.assert_holds("gd-convex", T=5).plot().svg.startswith("<svg")
 PYTHON
 )
 echo "The wheel works by itself."
