@@ -231,7 +231,8 @@ def test_theorems_and_problems_as_dicts_and_text() -> None:
 def test_a_certificate_is_at_hand_and_can_be_checked() -> None:
     row = bc.prove("gd-convex", L=1, R=1, h=1, T=1)[0]
     assert (row.bound.exact, row.witness) == (Fraction(1, 6), None)
-    assert bc.prove(check=row.certificate)[0].claim_verdict == "proved"
+    for certificate in (row.certificate, json.loads(row.certificate)):
+        assert bc.prove(check=certificate)[0].claim_verdict == "proved"
 
 
 def test_every_kind_of_witness_has_its_iterates() -> None:

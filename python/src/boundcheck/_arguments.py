@@ -120,7 +120,7 @@ def _number(value: Any) -> str | None:
 
 def _yaml(value: Any) -> Any:
     """What `json` can write, since JSON is YAML. The loader reads each number from its text."""
-    if value is None or isinstance(value, (bool, str)):
+    if value is None or isinstance(value, str) or type(value) in (bool, int, float):
         return value
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
