@@ -33,7 +33,7 @@ pub fn number(text: &str) {
     assert!(down.is_ok_and(|down| down > value) == up.is_ok_and(|up| up < value));
 }
 
-/// LIBSVM or delimited text.
+/// LIBSVM, ARFF or delimited text.
 pub fn data(text: &str) {
     let Ok(mut data) = Dataset::parse("data", text, Roles::default(), Dialect::default()) else { return };
     let is_sound = |data: &Dataset| {

@@ -160,8 +160,7 @@ impl Estimate {
     fn read(&self, recording: &Recording, sizes: &[usize]) -> Result<Measurements> {
         let Recording { gradients, tensor, logs, grad_norm_column, smoothness_column, lr_column, dialect } = recording;
         let [grad_norm, smoothness, rate] = [grad_norm_column, smoothness_column, lr_column].map(Option::as_deref);
-        let load = |path: &PathBuf| Log::load(path, LogColumns { grad_norm, smoothness, rate }, dialect.of_tables());
-        let logs: Vec<Log> = logs.iter().map(load).collect::<Result<_>>()?;
+        let logs = Log::load(logs, LogColumns { grad_norm, smoothness, rate }, dialect.of_tables())?;
         let dumps = match (gradients.is_empty(), self.batches.is_empty()) {
             (false, _) => Measurements::of_dumps(gradients, tensor.as_deref(), sizes)?,
             _ if logs.is_empty() => return Err(Error::new("a recording needs a dump of gradients or a log")),

@@ -21,7 +21,7 @@ pub enum Problem {
     },
 }
 
-/// A data set, as LIBSVM or delimited text, with a loss on each row.
+/// A data set, as LIBSVM, ARFF or delimited text, with a loss on each row.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Data {
@@ -29,10 +29,16 @@ pub struct Data {
     pub file: PathBuf,
     /// The name of the loss, such as `logistic`.
     pub loss: String,
-    /// The name or number of the label's column, by default the last.
+    /// The name or number of the label's column, by default one named `label` or `target`, or else the last.
     pub label: Option<String>,
     /// Columns to leave out, by name or number.
     pub drop: Vec<String>,
+    /// Columns to use as features, though they look like row numbers or vary only by rounding.
+    pub keep: Vec<String>,
+    /// The name or number of a column of sample weights. The function is then the weighted mean of the losses.
+    pub weights: Option<String>,
+    /// Whether two numeric labels stay as they are under a regression loss, and do not become -1 and +1.
+    pub keep_labels: bool,
     /// Whether to give each column mean 0 and standard deviation 1.
     pub standardize: bool,
     /// The weight W of the regularizer `W*sum(abs(x))`, as exact text such as `0.01` or `1/3`. `estimate` refuses it.
@@ -51,6 +57,8 @@ pub struct Dialect {
     pub header: Option<bool>,
     /// The decimal mark.
     pub decimal: Option<DecimalMark>,
+    /// Whether rows that look like totals are data.
+    pub keep_totals: bool,
 }
 
 /// What separates the whole part of a number from its fraction.
@@ -73,15 +81,15 @@ pub(crate) struct NamedProblem {
 }
 
 impl Dialect {
-    /// From the words of `--header` and `--decimal`.
-    pub(crate) fn named(header: Option<&str>, decimal: Option<&str>) -> Self {
+    /// From the words of `--header` and `--decimal`, and from `--keep-totals`.
+    pub(crate) fn named(header: Option<&str>, decimal: Option<&str>, keep_totals: bool) -> Self {
         let decimal = decimal.map(|mark| if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point });
-        Self { header: header.map(|answer| answer == "yes"), decimal }
+        Self { header: header.map(|answer| answer == "yes"), decimal, keep_totals }
     }
 
     pub(super) fn of_tables(self) -> data::Dialect {
         let mark = |mark| if mark == DecimalMark::Comma { data::Decimal::Comma } else { data::Decimal::Point };
-        data::Dialect { header: self.header, decimal: self.decimal.map(mark) }
+        data::Dialect { header: self.header, decimal: self.decimal.map(mark), keep_totals: self.keep_totals }
     }
 }
 
@@ -94,6 +102,9 @@ impl Data {
             loss,
             label: None,
             drop: Vec::new(),
+            keep: Vec::new(),
+            weights: None,
+            keep_labels: false,
             standardize: false,
             l1: None,
             ridge: None,
@@ -101,13 +112,18 @@ impl Data {
         }
     }
 
-    /// Those of its other flags that have values. All but `l1` are also keys of a problem file.
+    /// Those of its other flags that have values. All but `l1` are also keys of a problem file, with `_` for `-`.
     pub(super) fn keys(&self, batch: Option<usize>) -> impl Iterator<Item = (&'static str, String)> {
-        let Self { file: _, loss, label, drop, standardize, l1, ridge, dialect: Dialect { header, decimal } } = self;
+        let Self { file: _, loss, label, drop, keep, weights, keep_labels, standardize, l1, ridge, dialect } = self;
+        let Dialect { header, decimal, keep_totals } = dialect;
         let keys = [
             ("loss", Some(loss.clone())),
             ("label", label.clone()),
             ("drop", (!drop.is_empty()).then(|| drop.join(","))),
+            ("keep", (!keep.is_empty()).then(|| keep.join(","))),
+            ("weights", weights.clone()),
+            ("keep-labels", keep_labels.then(|| "true".to_owned())),
+            ("keep-totals", keep_totals.then(|| "true".to_owned())),
             ("batch", batch.map(|batch| batch.to_string())),
             ("standardize", standardize.then(|| "true".to_owned())),
             ("l1", l1.clone()),
@@ -125,7 +141,7 @@ impl Data {
         let scalar = |key: &str, value: &str| (text(key), Node::Scalar(text(value)));
         let entries = keys.map(|(key, value)| match key {
             "l1" => (text("regularizer"), Node::Map(text(&value), vec![scalar("kind", key), scalar("weight", &value)])),
-            _ => scalar(key, &value),
+            _ => scalar(&key.replace('-', "_"), &value),
         });
         ProblemSpec::read(&Node::Map(text(file), entries.collect()))
     }

@@ -35,8 +35,13 @@ pub(super) fn problem_flags(problem: &Problem) -> Vec<String> {
     match problem {
         Problem::File(path) => vec![format!("--problem={}", path.display())],
         Problem::Data { data, batch } => {
-            let flag =
-                |(key, value)| if key == "standardize" { format!("--{key}") } else { format!("--{key}={value}") };
+            let flag = |(key, value)| {
+                if ["standardize", "keep-labels", "keep-totals"].contains(&key) {
+                    format!("--{key}")
+                } else {
+                    format!("--{key}={value}")
+                }
+            };
             [format!("--data={}", data.file.display())].into_iter().chain(data.keys(*batch).map(flag)).collect()
         }
     }
@@ -138,7 +143,7 @@ impl<'a> Flags<'a> {
 
     /// Flags that do not make a whole problem are left where they are.
     fn problem(&mut self) -> Option<Problem> {
-        let dialect = Dialect::named(self.take("header"), self.take("decimal"));
+        let dialect = Dialect::named(self.take("header"), self.take("decimal"), self.take("keep-totals").is_some());
         if let Some(path) = self.take("problem") {
             return Some(Problem::File(path.into()));
         }
@@ -147,11 +152,15 @@ impl<'a> Flags<'a> {
             return None;
         }
         self.take("batch");
+        let columns = |list: Option<&str>| list.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect();
         let data = Data {
             file: self.take("data")?.into(),
             loss: self.take("loss")?.to_owned(),
             label: self.take("label").map(str::to_owned),
-            drop: self.take("drop").into_iter().flat_map(|columns| columns.split(',')).map(str::to_owned).collect(),
+            drop: columns(self.take("drop")),
+            keep: columns(self.take("keep")),
+            weights: self.take("weights").map(str::to_owned),
+            keep_labels: self.take("keep-labels").is_some(),
             standardize: self.take("standardize").is_some(),
             l1: self.take("l1").map(str::to_owned),
             ridge: self.take("ridge").map(str::to_owned),
@@ -176,7 +185,8 @@ mod tests {
             "verify --runs=8 --error-level=2.5e-3 --proof-points=all --run-anyway --problem=a=b.yaml \
              --seed=7 3.1 T=1,2",
             "verify --runs=8 --error-level=1e-100 --proof-points=5 --data=a.csv --loss=logistic --label=y \
-             --drop=id,2 --batch=4 --standardize --l1=1/3 --ridge=1e-2 --header=no --decimal=comma --seed=1 2.1",
+             --drop=id,2 --keep=row --weights=w --keep-labels --keep-totals \
+             --batch=4 --standardize --l1=1/3 --ridge=1e-2 --header=no --decimal=comma --seed=1 2.1",
             "refute --trials=100 --seed=3 -- -odd.yaml --odder.yaml",
         ] {
             assert_eq!(Work::from_words(&words(line)).unwrap().words().unwrap(), words(line));

@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, value_parser};
 
 use super::common::Common;
 use super::embed::{captured, printed};
 use super::output::{Kind, check_outputs};
-use super::problem::{DialectFlags, columns};
+use super::problem::{DialectFlags, RowFlags};
 use super::reply::{Reply, say};
-use crate::api::{self, Data, EPOCHS, MAX_BATCH, MAX_EPOCHS, Recording, Source, Training};
+use crate::api::{self, EPOCHS, MAX_BATCH, MAX_EPOCHS, Recording, Source, Training};
 use crate::error::Result;
 use crate::exact::{parse_count, parse_number};
-use crate::problem::LOSSES;
 use crate::report::{self, Style};
+
+const OF_TRAINING: [&str; 9] =
+    ["loss", "label", "drop", "keep", "weights", "keep_labels", "standardize", "alpha", "epochs"];
 
 /// Measure constants and assumptions on a data set or on a recorded training run
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub(super) struct Estimate {
     /// Dumps with a row for each batch's gradient, one a checkpoint: .npy, .npz or .safetensors
     #[arg(long, value_name = "FILE", group = "input", num_args = 1..)]
     gradients: Vec<PathBuf>,
-    /// Tables of scalars for each batch, or of gradient norm and smoothness for each step
+    /// Logs in CSV or JSON: scalars for each batch, or gradient norm and smoothness for each step
     #[arg(long, value_name = "FILE", group = "input", num_args = 1..)]
     log: Vec<PathBuf>,
     /// The rows of the data or of a dump in one batch, by default 1
@@ -56,20 +57,10 @@ pub(super) struct Estimate {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "With --data")]
-#[group(conflicts_with_all = ["gradients", "log"])]
+#[command(group = ArgGroup::new("training").args(OF_TRAINING).multiple(true).conflicts_with_all(["gradients", "log"]))]
 struct TrainingFlags {
-    /// The loss on each row
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(LOSSES.map(|loss| loss.name)))]
-    loss: Option<String>,
-    /// The name or number of the label's column, by default the last
-    #[arg(long, value_name = "COLUMN")]
-    label: Option<String>,
-    /// Columns to leave out, by name or number
-    #[arg(long, value_name = "COLUMN,..")]
-    drop: Option<String>,
-    /// Give each column mean 0 and standard deviation 1
-    #[arg(long)]
-    standardize: bool,
+    #[command(flatten)]
+    rows: RowFlags,
     /// The step size, by default one over the mean squared norm of a row
     #[arg(long, value_name = "VALUE", value_parser = positive)]
     alpha: Option<f64>,
@@ -83,7 +74,7 @@ struct TrainingFlags {
 #[command(next_help_heading = "Names in dumps and logs")]
 #[group(conflicts_with = "data")]
 struct NameFlags {
-    /// The array of gradients, in a dump that has several
+    /// The array of gradients in a dump that has several, or those of its layers as A,B or PREFIX*
     #[arg(long, value_name = "NAME", requires = "gradients")]
     tensor: Option<String>,
     /// The name or number of the log's column of gradient norms, if not grad_norm
@@ -104,14 +95,11 @@ fn positive(text: &str) -> std::result::Result<f64, String> {
 
 impl Estimate {
     pub fn run(self, common: &Common, style: Style) -> Result<Reply> {
-        let TrainingFlags { loss, label, drop, standardize, alpha: step_size, epochs } = self.training;
+        let TrainingFlags { rows, alpha: step_size, epochs } = self.training;
         let NameFlags { tensor, grad_norm_column, smoothness_column, lr_column } = self.names;
         let (gradients, logs, dialect) = (self.gradients, self.log, self.dialect.dialect());
-        let source = match self.data.zip(loss) {
-            Some((file, loss)) => {
-                let data = Data { label, drop: columns(drop), standardize, dialect, ..Data::new(file, loss) };
-                Source::Training(Training { data, step_size, epochs })
-            }
+        let source = match rows.data(self.data, dialect) {
+            Some(data) => Source::Training(Training { data, step_size, epochs }),
             None => Source::Recording(Recording {
                 gradients,
                 tensor,

@@ -31,9 +31,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::api;
 use crate::error::{Error, Result};
-use crate::report::{Style, diagnostic};
+use crate::report::{Style, printable};
 use common::{Common, as_typed};
-use reply::{FAILURE, Reply, say, style_of};
+use reply::{FAILURE, Reply, complain, style_of};
 
 /// Compute, verify, refute and prove convergence theorems for optimizers.
 #[derive(Parser)]
@@ -76,7 +76,11 @@ enum Command {
 impl Cli {
     /// The first word is the program's name.
     fn read(words: &[OsString]) -> std::result::Result<Self, clap::Error> {
-        let matches = Self::command().try_get_matches_from(words)?;
+        let matches = Self::command().try_get_matches_from(words).map_err(|usage| {
+            // The message quotes words, and a file's name among them may hold escape codes.
+            let harmless = words.iter().map(|word| printable(&word.to_string_lossy()));
+            Self::command().try_get_matches_from(harmless).err().unwrap_or(usage)
+        })?;
         let mut cli = Self::from_arg_matches(&matches)?;
         if let Some((_, own)) = matches.subcommand() {
             let format = own.get_raw("format").filter(|_| own.value_source("format") == Some(ValueSource::CommandLine));
@@ -124,7 +128,7 @@ fn run(cli: Cli) -> Result<u8> {
 fn exit_code(words: &[OsString]) -> u8 {
     let cli = Cli::read(words).unwrap_or_else(|usage| usage.exit());
     run(cli).unwrap_or_else(|error| {
-        say(&diagnostic(&error, style_of(&std::io::stderr())));
+        complain(&error);
         FAILURE
     })
 }

@@ -3,7 +3,8 @@
 use std::io::{IsTerminal, Write};
 
 use crate::api::Status;
-use crate::report::Style;
+use crate::error::Error;
+use crate::report::{Style, diagnostic, printable};
 
 /// The exit code for bad input, and for a file that could not be written.
 pub(super) const FAILURE: u8 = 2;
@@ -37,8 +38,18 @@ pub(super) fn style_of(stream: &impl IsTerminal) -> Style {
     Style { colour: stream.is_terminal() && std::env::var_os("NO_COLOR").is_none(), ..style }
 }
 
-/// Writes a line to stderr, or hands it to the host. If stderr is closed, there is nobody to tell.
+/// Writes a line to stderr. Names of files and other text of the user's cannot steer the terminal from there.
 pub(super) fn say(line: &str) {
+    write_message(&printable(line));
+}
+
+/// Draws an error on stderr.
+pub(super) fn complain(error: &Error) {
+    write_message(&diagnostic(error, style_of(&std::io::stderr())));
+}
+
+/// Writes a line to stderr, or hands it to the host. If stderr is closed, there is nobody to tell.
+fn write_message(line: &str) {
     match super::embed::captured() {
         Some(capture) => capture.say(line),
         None => _ = writeln!(std::io::stderr(), "{line}"),

@@ -40,5 +40,5 @@ pub(super) fn read(name: &str, Arrays { rows, width, targets }: &Arrays, roles: 
             Labels::words(name, place, lines, &words.iter().map(|word| &**word).collect::<Vec<_>>())
         }
     };
-    Ok(Dataset { rows: rows.clone(), width: *width, labels, notes: Vec::new() })
+    Ok(Dataset { rows: rows.clone(), width: *width, labels, weights: None, columns: Vec::new(), notes: Vec::new() })
 }

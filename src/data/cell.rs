@@ -10,6 +10,32 @@ pub(crate) enum Decimal {
 const MISSING: [&str; 9] = ["", "na", "n/a", "#n/a", "<na>", "?", "null", "\\n", "."];
 const MINUS: char = '\u{2212}';
 const GROUPING_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
+const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₽'];
+/// False and true, as pandas, R and spreadsheets in several languages write them.
+const TRUTHS: [[&str; 2]; 4] = [["false", "true"], ["falsch", "wahr"], ["faux", "vrai"], ["falso", "verdadero"]];
+
+/// A way in which spreadsheets dress a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Notation {
+    Truth,
+    Percent,
+    Money,
+}
+
+impl Notation {
+    /// For a cell that holds a number.
+    pub fn of(cell: &str) -> Option<Self> {
+        match cell {
+            _ if cell.ends_with('%') => Some(Self::Percent),
+            _ if cell.contains(CURRENCIES) => Some(Self::Money),
+            _ => truth(cell).map(|_| Self::Truth),
+        }
+    }
+}
+
+fn truth(cell: &str) -> Option<f64> {
+    TRUTHS.iter().find_map(|pair| pair.iter().position(|word| cell.eq_ignore_ascii_case(word))).map(|at| at as f64)
+}
 
 pub(super) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
@@ -40,6 +66,21 @@ impl Decimal {
     pub const NAMED: [(&str, Self); 2] = [("point", Self::Point), ("comma", Self::Comma)];
 
     pub(super) fn read(self, cell: &str) -> Option<f64> {
+        self.read_plain(cell).or_else(|| match Notation::of(cell)? {
+            Notation::Truth => truth(cell),
+            // Moving the point in the text rounds only once, so 1.1% is the same number as 0.011.
+            Notation::Percent => format!("{}e-2", self.read_plain(cell.strip_suffix('%')?.trim_end())?).parse().ok(),
+            Notation::Money => {
+                let debt = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+                let (before, after) = debt.unwrap_or(cell).split_once(CURRENCIES)?;
+                let is_at_an_end = after.is_empty() || ["", "-", "+", "\u{2212}"].contains(&before);
+                let amount = self.read_plain(&[before.trim(), after.trim()].concat()).filter(|_| is_at_an_end)?;
+                Some(if debt.is_some() { -amount } else { amount })
+            }
+        })
+    }
+
+    fn read_plain(self, cell: &str) -> Option<f64> {
         let (mark, grouping) = match self {
             Self::Point => ('.', ','),
             Self::Comma => (',', '.'),

@@ -1,23 +1,30 @@
-//! Finds the array of gradients in a `.npy`, `.npz` or `.safetensors` file, without reading its numbers.
+//! Finds the arrays of gradients in a `.npy`, `.npz` or `.safetensors` file.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
+use std::rc::Rc;
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use safetensors::Dtype;
 use safetensors::tensor::Metadata;
+use serde::Deserialize;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::element::Element;
-use super::text::{listed, quoted};
+use super::layers::choose;
+use super::text::quoted;
 use crate::error::{Error, Result};
 
 /// The safetensors format's own limit.
 const MAX_HEADER: u64 = 100_000_000;
+/// NumPy's own limit.
+const MAX_NPY_HEADER: u64 = 10_000;
+const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 
 /// Where an array's numbers lie, and how they are written.
 pub(super) struct Array {
-    pub file: File,
+    /// None in a file that holds a single array.
+    pub name: Option<String>,
+    pub file: Rc<File>,
     /// The offsets of its first byte, and of the end of the space that it has.
     pub start: u64,
     pub end: u64,
@@ -27,20 +34,35 @@ pub(super) struct Array {
     pub column_major: bool,
 }
 
+/// The arrays that make up the gradients, and a note on how they were chosen.
+type Located = (Vec<Array>, Option<String>);
+
+#[derive(Deserialize)]
+struct NpyHeader {
+    /// A list for an array of records.
+    descr: serde_yaml::Value,
+    fortran_order: bool,
+    shape: Vec<u64>,
+}
+
 fn failure(cause: impl ToString) -> Error {
     Error::new(cause.to_string())
 }
 
+fn damaged_header(cause: impl std::fmt::Display) -> Error {
+    failure(format!("its header is damaged: {cause}"))
+}
+
 /// The format is told by the first bytes, whatever the file is called.
-pub(super) fn locate(mut file: File, tensor: Option<&str>) -> Result<Array> {
+pub(super) fn locate(mut file: File, tensor: Option<&str>) -> Result<Located> {
     let mut magic = Vec::new();
     (&file).take(9).read_to_end(&mut magic).and_then(|_| file.rewind()).map_err(failure)?;
-    let length = file.metadata().map_err(failure)?.len();
+    let (length, file) = (file.metadata().map_err(failure)?.len(), Rc::new(file));
     match magic[..] {
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy(file, 0, length),
-        [b'P', b'K', 3, 4, ..] => npz(file, tensor),
+        _ if magic.starts_with(NPY_MAGIC) => Ok((vec![npy(file, 0, length)?], None)),
+        [b'P', b'K', 3, 4, ..] => npz(&file, length, tensor),
         [a, b, c, d, e, f, g, h, b'{'] => {
-            safetensors(file, u64::from_le_bytes([a, b, c, d, e, f, g, h]), length, tensor)
+            safetensors(&file, u64::from_le_bytes([a, b, c, d, e, f, g, h]), length, tensor)
         }
         _ => Err(failure("it is not a .npy, .npz or .safetensors file").with_help("give a CSV file with --log")),
     }
@@ -50,83 +72,110 @@ fn not_floats(found: impl std::fmt::Display) -> Error {
     failure(format!("it holds {found}, and gradients must be f16, bf16, f32 or f64"))
 }
 
-fn npy(mut file: File, offset: u64, end: u64) -> Result<Array> {
-    file.seek(io::SeekFrom::Start(offset)).map_err(failure)?;
-    let header = NpyHeader::from_reader(&file).map_err(|cause| failure(format!("its header is damaged: {cause}")))?;
-    let DType::Plain(kind) = header.dtype() else { return Err(not_floats("records")) };
-    let element = match (kind.type_char(), kind.size_field()) {
-        (TypeChar::Float, 2) => Element::F16,
-        (TypeChar::Float, 4) => Element::F32,
-        (TypeChar::Float, 8) => Element::F64,
-        // NumPy has no code for bfloat16, and saves it as two raw bytes.
-        (TypeChar::RawData, 2) => Element::Bf16,
-        _ => return Err(not_floats(format_args!("the type {kind}"))),
-    };
-    let start = file.stream_position().map_err(failure)?;
-    let (big_endian, column_major) = (kind.endianness() == Endianness::Big, header.order() == Order::Fortran);
-    Ok(Array { file, start, end, shape: header.shape().to_vec(), element, big_endian, column_major })
+impl NpyHeader {
+    /// After the version and a length comes a Python dictionary, which is YAML once its tuples are lists.
+    fn read(mut bytes: impl Read) -> Result<Self> {
+        let (mut start, mut length, mut text) = ([0; 8], [0; 4], String::new());
+        bytes.read_exact(&mut start).map_err(damaged_header)?;
+        bytes.read_exact(&mut length[..if start[6] == 1 { 2 } else { 4 }]).map_err(damaged_header)?;
+        let length = u64::from(u32::from_le_bytes(length));
+        if !start.starts_with(NPY_MAGIC) || length > MAX_NPY_HEADER {
+            return Err(damaged_header("it does not start as NumPy's do"));
+        }
+        bytes.take(length).read_to_string(&mut text).map_err(damaged_header)?;
+        serde_yaml::from_str(&text.replace('(', "[").replace(')', "]")).map_err(damaged_header)
+    }
 }
 
-fn npz(file: File, tensor: Option<&str>) -> Result<Array> {
-    let mut archive = ZipArchive::new(BufReader::new(&file)).map_err(failure)?;
-    let mut arrays = Vec::new();
+fn npy(file: Rc<File>, offset: u64, end: u64) -> Result<Array> {
+    (&*file).seek(io::SeekFrom::Start(offset)).map_err(failure)?;
+    let NpyHeader { descr, fortran_order: column_major, shape } = NpyHeader::read(&*file)?;
+    let kind = descr.as_str().ok_or_else(|| not_floats("records"))?;
+    let element = match kind.trim_start_matches(['<', '>', '|']) {
+        "f2" => Element::F16,
+        "f4" => Element::F32,
+        "f8" => Element::F64,
+        // NumPy has no code for bfloat16, and saves it as two raw bytes.
+        "V2" => Element::Bf16,
+        _ => return Err(not_floats(format_args!("the type {kind}"))),
+    };
+    let start = (&*file).stream_position().map_err(failure)?;
+    Ok(Array { name: None, file, start, end, shape, element, big_endian: kind.starts_with('>'), column_major })
+}
+
+fn npz(file: &Rc<File>, length: u64, tensor: Option<&str>) -> Result<Located> {
+    let mut archive = ZipArchive::new(BufReader::new(&**file)).map_err(failure)?;
+    let mut outlines = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(failure)?;
         if let Some(name) = entry.name().map_err(failure)?.strip_suffix(".npy").map(str::to_owned) {
-            arrays.push((name, NpyHeader::from_reader(entry).map_or(0, |header| header.shape().len())));
+            let header = NpyHeader::read(entry).map_err(|error| error.within(quoted(&name)))?;
+            outlines.push((name, header.shape));
         }
     }
-    if arrays.is_empty() {
+    if outlines.is_empty() {
         let error = failure("this archive holds no NumPy array");
         return Err(error.with_help("in place of torch.save, use numpy.save or safetensors"));
     }
-    let mut entry = archive.by_name(&format!("{}.npy", choose(&arrays, tensor)?)).map_err(failure)?;
-    if let (CompressionMethod::Stored, Some(offset)) = (entry.compression(), entry.data_start()) {
-        let end = offset.saturating_add(entry.size()).min(file.metadata().map_err(failure)?.len());
-        return npy(file.try_clone().map_err(failure)?, offset, end);
-    }
+    let (chosen, note) = choose(&outlines, tensor)?;
     // The numbers are read out of order, which a compressed stream does not allow.
-    let mut unpack = || -> io::Result<(File, u64)> {
-        let mut unpacked = tempfile::tempfile()?;
-        let length = io::copy(&mut entry, &mut unpacked)?;
-        Ok((unpacked, length))
-    };
-    let (unpacked, length) = unpack().map_err(|cause| failure(format!("unpacking it to a temporary file: {cause}")))?;
-    npy(unpacked, 0, length)
-}
-
-fn safetensors(mut file: File, header_size: u64, length: u64, tensor: Option<&str>) -> Result<Array> {
-    file.seek(io::SeekFrom::Start(8)).map_err(failure)?;
-    let header = BufReader::new(&file).take(header_size.min(MAX_HEADER));
-    let metadata: Metadata =
-        serde_json::from_reader(header).map_err(|cause| failure(format!("its header is damaged: {cause}")))?;
-    let tensors = metadata.tensors();
-    let arrays: Vec<_> =
-        metadata.offset_keys().into_iter().map(|name| (name.clone(), tensors[&name].shape.len())).collect();
-    let info = tensors[choose(&arrays, tensor)?];
-    let element = match info.dtype {
-        Dtype::F16 => Element::F16,
-        Dtype::BF16 => Element::Bf16,
-        Dtype::F32 => Element::F32,
-        Dtype::F64 => Element::F64,
-        other => return Err(not_floats(format_args!("the type {other}"))),
-    };
-    let start = header_size.saturating_add(8).saturating_add(info.data_offsets.0 as u64);
-    let shape = info.shape.iter().map(|&size| size as u64).collect();
-    Ok(Array { file, start, end: length, shape, element, big_endian: false, column_major: false })
-}
-
-/// Of arrays with their numbers of axes: the one asked for, or the one called `gradients`, or the only matrix.
-fn choose<'a>(arrays: &'a [(String, usize)], wanted: Option<&str>) -> Result<&'a str> {
-    let names = || arrays.iter().map(|(name, _)| name.as_str());
-    let matrices: Vec<&str> = arrays.iter().filter(|(_, axes)| *axes > 1).map(|(name, _)| name.as_str()).collect();
-    match (names().find(|name| *name == wanted.unwrap_or("gradients")), wanted, &matrices[..]) {
-        (Some(name), ..) | (None, None, &[name]) => Ok(name),
-        (None, Some(wanted), _) => {
-            Err(failure(format!("it has no array {}", quoted(wanted))).suggesting(wanted, names()))
-        }
-        (None, None, []) => Err(failure("it holds no array with a row for each batch")),
-        (None, None, _) => Err(failure(format!("it holds the arrays {}", listed(matrices.into_iter().map(quoted))))
-            .with_help("name the gradients with --tensor")),
+    let (mut unpacked, mut places): (Option<Rc<File>>, _) = (None, Vec::new());
+    for name in chosen.into_iter().map(|index| &outlines[index].0) {
+        let mut entry = archive.by_name(&format!("{name}.npy")).map_err(failure)?;
+        // Reading an entry to its end compares its checksum.
+        let mut read = || -> io::Result<(Rc<File>, u64, u64)> {
+            if let (CompressionMethod::Stored, Some(offset)) = (entry.compression(), entry.data_start()) {
+                let size = io::copy(&mut entry, &mut io::sink())?;
+                return Ok((file.clone(), offset, offset.saturating_add(size).min(length)));
+            }
+            let spare = unpacked.take().map_or_else(|| tempfile::tempfile().map(Rc::new), Ok)?;
+            let offset = (&*spare).stream_position()?;
+            let size = io::copy(&mut entry, &mut &*spare)?;
+            Ok((unpacked.insert(spare).clone(), offset, offset + size))
+        };
+        places.push((
+            name,
+            read().map_err(|cause| match cause.kind() {
+                io::ErrorKind::InvalidData => {
+                    failure(format!("the checksum of {} is wrong, so the file is damaged", quoted(name)))
+                }
+                _ => failure(format!("unpacking {}: {cause}", quoted(name))),
+            })?,
+        ));
     }
+    let array =
+        |(name, (file, start, end)): (&String, _)| Ok(Array { name: Some(name.clone()), ..npy(file, start, end)? });
+    Ok((places.into_iter().map(array).collect::<Result<_>>()?, note))
+}
+
+fn safetensors(file: &Rc<File>, header_size: u64, end: u64, tensor: Option<&str>) -> Result<Located> {
+    (&**file).seek(io::SeekFrom::Start(8)).map_err(failure)?;
+    let header = BufReader::new(&**file).take(header_size.min(MAX_HEADER));
+    let metadata: Metadata = serde_json::from_reader(header).map_err(damaged_header)?;
+    let tensors = metadata.tensors();
+    let outline = |name: String| (name.clone(), tensors[&name].shape.iter().map(|&size| size as u64).collect());
+    let outlines = Vec::from_iter(metadata.offset_keys().into_iter().map(outline));
+    let (chosen, note) = choose(&outlines, tensor)?;
+    let array = |index: usize| {
+        let (name, shape) = outlines[index].clone();
+        let element = match tensors[&name].dtype {
+            Dtype::F16 => Element::F16,
+            Dtype::BF16 => Element::Bf16,
+            Dtype::F32 => Element::F32,
+            Dtype::F64 => Element::F64,
+            other => return Err(not_floats(format_args!("the type {other}"))),
+        };
+        let start = header_size.saturating_add(8).saturating_add(tensors[&name].data_offsets.0 as u64);
+        Ok(Array {
+            name: Some(name),
+            file: file.clone(),
+            start,
+            end,
+            shape,
+            element,
+            big_endian: false,
+            column_major: false,
+        })
+    };
+    Ok((chosen.into_iter().map(array).collect::<Result<_>>()?, note))
 }

@@ -4,8 +4,11 @@ use std::path::Path;
 
 use super::table::{Dialect, Table};
 use super::text::read_text;
-use super::{Labels, columns, libsvm};
+use super::{Labels, Roles, arff, columns, libsvm};
 use crate::error::{Error, Result};
+
+/// Values that differ by at most this share of their size are one number, rounded in several ways.
+const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 /// At least one row and one column, and only finite numbers.
 #[derive(Clone, Debug)]
@@ -14,21 +17,24 @@ pub(crate) struct Dataset {
     pub rows: Vec<Vec<(u32, f64)>>,
     pub width: usize,
     pub labels: Labels,
+    /// A positive number for each row, if the rows do not count alike.
+    pub weights: Option<Vec<f64>>,
+    /// Empty where the features go by their numbers, from 1.
+    pub columns: Vec<Column>,
     /// Sentences on what was skipped, dropped or looks wrong.
     pub notes: Vec<String>,
 }
 
-/// Columns of a table, each by its name or its number from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Roles<'a> {
-    /// By default the last.
-    pub label: Option<&'a str>,
-    /// With commas between.
-    pub dropped: Option<&'a str>,
+/// The column of a table that a feature came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub title: String,
+    /// Whether the user asked to keep it, whatever it looks like.
+    pub is_kept: bool,
 }
 
 impl Dataset {
-    /// Reads LIBSVM or delimited text.
+    /// Reads LIBSVM, ARFF or delimited text.
     pub fn load(path: &Path, roles: Roles<'_>, dialect: Dialect) -> Result<Self> {
         if let Some(crate::host::Input::Arrays(held)) = crate::host::input(path) {
             return super::arrays::read(&path.display().to_string(), &held, roles);
@@ -37,23 +43,51 @@ impl Dataset {
     }
 
     pub fn parse(file: &str, text: &str, roles: Roles<'_>, dialect: Dialect) -> Result<Self> {
-        match (libsvm::recognizes(text), roles.label.or(roles.dropped)) {
-            (true, None) => libsvm::read(file, text),
+        if arff::recognizes(text) {
+            return columns::read(arff::read(file, text)?, roles);
+        }
+        match (libsvm::recognizes(text), roles.label.or(roles.dropped).or(roles.weights)) {
+            (true, None) => libsvm::read(file, text, roles.kept),
             (true, Some(_)) => Err(Error::new(format!("{file} is in LIBSVM format, where the label comes first"))
-                .with_help("leave out --label and --drop")),
+                .with_help("leave out --label, --drop and --weights")),
             (false, _) => columns::read(Table::parse(file, text, dialect)?, roles),
         }
     }
 
-    /// Gives each column mean 0 and population standard deviation 1. A constant column becomes zero.
+    /// What messages call each feature.
+    pub fn titles(&self) -> impl Fn(usize) -> String + use<> {
+        let columns = self.columns.clone();
+        move |feature| columns.get(feature).map_or_else(|| (feature + 1).to_string(), |column| column.title.clone())
+    }
+
+    /// Gives each column mean 0 and population standard deviation 1, by the rows' weights. A constant one becomes zero.
     pub fn standardize(&mut self) {
-        let count = self.rows.len();
+        let heaviest = self.weights.iter().flatten().fold(0.0, |most, weight| weight.max(most));
+        let weight = |row: usize| self.weights.as_ref().map_or(1.0, |weights| weights[row] / heaviest);
+        let (count, total) = (self.rows.len(), (0..self.rows.len()).map(weight).sum());
         let mut columns = vec![Vec::new(); self.width];
-        for &(column, value) in self.rows.iter().flatten() {
-            columns[column as usize].push(value);
+        for (index, row) in self.rows.iter().enumerate() {
+            row.iter().for_each(|&(column, value)| columns[column as usize].push((value, weight(index))));
         }
-        let scalings: Vec<(u32, Scaling)> =
-            (0..).zip(&columns).filter_map(|(column, values)| Some((column, Scaling::of(values, count)?))).collect();
+        let (mut scalings, title) = (Vec::new(), self.titles());
+        for (column, nonzero) in columns.iter().enumerate().filter(|(_, nonzero)| !nonzero.is_empty()) {
+            let first = nonzero[0].0;
+            let stays_within = |share: f64| {
+                nonzero.len() == count && nonzero.iter().all(|(value, _)| (value - first).abs() <= share * first.abs())
+            };
+            if stays_within(0.0) {
+                continue;
+            }
+            if stays_within(ROUNDING) && !self.columns.get(column).is_some_and(|own| own.is_kept) {
+                self.notes.push(format!(
+                    "Column {} varies only by rounding, so it is taken as constant, and becomes zero. \
+                     --keep COLUMN standardizes it all the same.",
+                    title(column)
+                ));
+                continue;
+            }
+            scalings.extend(Scaling::of(nonzero, total).map(|scaling| (column as u32, scaling)));
+        }
         for row in &mut self.rows {
             let entry = |column| row.binary_search_by_key(&column, |entry| entry.0).map_or(0.0, |at| row[at].1);
             let scaled = scalings.iter().map(|(column, scaling)| (*column, scaling.apply(entry(*column))));
@@ -70,18 +104,14 @@ struct Scaling {
 }
 
 impl Scaling {
-    /// `None` for a constant column, whose computed deviation could be rounding error in place of zero.
-    fn of(nonzero: &[f64], count: usize) -> Option<Self> {
-        let first = nonzero.first()?;
-        if nonzero.len() == count && nonzero.iter().all(|value| value == first) {
-            return None;
-        }
-        let largest = nonzero.iter().fold(0.0_f64, |largest, value| largest.max(value.abs()));
+    /// From the entries that are not zero, each with its weight, and the `total` weight of all rows.
+    fn of(nonzero: &[(f64, f64)], total: f64) -> Option<Self> {
+        let largest = nonzero.iter().fold(0.0_f64, |largest, (value, _)| largest.max(value.abs()));
         let unit = libm::scalbn(1.0, libm::ilogb(largest));
-        let mean = nonzero.iter().map(|value| value / unit).sum::<f64>() / count as f64;
-        let squares: f64 = nonzero.iter().map(|value| (value / unit - mean).powi(2)).sum();
-        let of_zeros = (count - nonzero.len()) as f64 * mean * mean;
-        Some(Self { unit, mean, deviation: ((squares + of_zeros) / count as f64).sqrt() })
+        let mean = nonzero.iter().map(|(value, weight)| weight * (value / unit)).sum::<f64>() / total;
+        let squares: f64 = nonzero.iter().map(|(value, weight)| weight * (value / unit - mean).powi(2)).sum();
+        let of_zeros = (total - nonzero.iter().map(|(_, weight)| weight).sum::<f64>()) * mean * mean;
+        Some(Self { unit, mean, deviation: ((squares + of_zeros) / total).sqrt() }).filter(|own| own.deviation > 0.0)
     }
 
     fn apply(&self, value: f64) -> f64 {

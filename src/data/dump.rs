@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::container::{Array, locate};
-use super::text::unreadable;
+use super::text::{quoted, unreadable};
 use super::vector::{add, dot};
 use crate::error::{Error, Result};
 
@@ -21,7 +21,17 @@ const TRANSPOSED: usize = 8;
 pub(crate) struct Dump {
     pub name: String,
     pub rows: usize,
-    pub columns: usize,
+    /// Side by side, they make the rows.
+    pub layers: Vec<Layer>,
+    pub note: Option<String>,
+}
+
+/// One array of a dump. Axes after the first count as one.
+pub(crate) struct Layer {
+    /// That of the file, and of the array if there are several.
+    name: String,
+    rows: usize,
+    columns: usize,
     array: Array,
     bytes: Vec<u8>,
     /// The numbers last read, in the file's order, with their rows and columns.
@@ -30,13 +40,25 @@ pub(crate) struct Dump {
 }
 
 impl Dump {
-    /// `tensor` names the array, in a file that has several. Axes after the first count as one.
+    /// `tensor` names the arrays to read, in a file that has several.
     pub fn open(path: &Path, tensor: Option<&str>) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).map_err(|cause| unreadable(&name, cause))?;
-        let array = locate(file, tensor).map_err(|error| error.within(format_args!("cannot read {name}")))?;
+        let (arrays, note) = locate(file, tensor).map_err(|error| error.within(format_args!("cannot read {name}")))?;
+        let is_alone = arrays.len() == 1;
+        let layer = |array: Array| {
+            let own = array.name.as_ref().filter(|_| !is_alone).map(|own| format!("{} in {name}", quoted(own)));
+            Layer::new(own.unwrap_or_else(|| name.clone()), array, if is_alone { 2 } else { 1 })
+        };
+        let layers: Vec<Layer> = arrays.into_iter().map(layer).collect::<Result<_>>()?;
+        Ok(Self { rows: layers[0].rows, name, layers, note })
+    }
+}
+
+impl Layer {
+    fn new(name: String, array: Array, fewest_axes: usize) -> Result<Self> {
         let shape = &array.shape;
-        if shape.len() < 2 || shape.contains(&0) {
+        if shape.len() < fewest_axes || shape.contains(&0) {
             let error = unreadable(&name, format_args!("its shape is {shape:?}"));
             return Err(error.with_help("a dump has a row for each batch and a column for each parameter"));
         }
@@ -123,7 +145,8 @@ impl Dump {
             if self.array.column_major { (columns, rows, self.rows) } else { (rows, columns, self.columns) };
         self.tile.resize(rows.len() * columns.len(), 0.0);
         let run = if part.len() == length { self.tile.len() } else { part.len() };
-        let Array { file, start, element, big_endian, .. } = &mut self.array;
+        let Array { file, start, element, big_endian, .. } = &self.array;
+        let mut file = &**file;
         self.bytes.resize(run * element.size(), 0);
         for (line, out) in lines.clone().zip(self.tile.chunks_mut(run)) {
             let offset = *start + ((line * length + part.start) * element.size()) as u64;

@@ -42,9 +42,11 @@ impl<'a> Top<'a> {
             let (numbers, texts) = self.census(row);
             let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
             if !row.has_width(self.width) {
-                if numbers > texts && (named || row.cells.len() > self.width) {
+                if numbers > texts && (named || row.cells.len() > self.width || !self.is_a_title(index)) {
                     return Err(row.ragged(self.file, self.width));
                 }
+            } else if numbers == 0 && texts > 0 && self.shares_a_word(index) {
+                return Ok(index);
             } else if numbers == 0 && (texts > 0 || !named) {
                 named |= 2 * filled > self.width;
             } else if named {
@@ -55,6 +57,27 @@ impl<'a> Top<'a> {
             }
         }
         Ok(self.rows.len())
+    }
+
+    /// Whether a short first row of numbers is a year, or states the size of the data as scikit-learn's files do.
+    fn is_a_title(&self, index: usize) -> bool {
+        let (row, below) = (&self.rows[index], self.regular(index + 1).count());
+        let whole = || row.cells.iter().filter_map(|cell| cell.parse::<usize>().ok());
+        let is_a_year = row.cells.len() == 1 && whole().any(|year| (1900..2200).contains(&year));
+        // The count may leave out a header, and the file may be a sample of its rows.
+        let has_sizes = whole().any(|size| size == below || size + 1 == below)
+            || (whole().count() > 1 && whole().nth(1).is_some_and(|size| size + 1 == self.width));
+        is_a_year || (has_sizes && row.cells[0].parse::<usize>().is_ok())
+    }
+
+    /// Whether a row with no numbers has a word, such as a class, that rows of data have in the same column.
+    fn shares_a_word(&self, index: usize) -> bool {
+        let row = &self.rows[index];
+        let words = || (0..self.width).filter(|column| !self.numeric.contains(column) && is_text(&row.cells[*column]));
+        let has_a_slip = self.numeric.iter().any(|&column| row.cells[column].starts_with(|c: char| c.is_ascii_digit()));
+        let is_second = self.rows[..index].iter().any(|above| above.has_width(self.width));
+        let mut data = self.regular(index + 1).take(SAMPLE).filter(|other| self.census(other).0 > 0);
+        (has_a_slip || is_second) && data.any(|other| words().any(|column| other.cells[column] == row.cells[column]))
     }
 
     /// Judges a first row that has numbers in it.
@@ -89,8 +112,8 @@ impl<'a> Top<'a> {
     pub fn header(&self, start: usize) -> Option<(usize, Vec<String>)> {
         let candidates = self.rows[..start].iter().filter_map(|row| {
             let mut names: Vec<String> = row.cells.iter().map(str::to_owned).collect();
-            // NumPy writes its header as a comment.
-            if row.is_comment() {
+            // NumPy writes its header as a comment, and people head row numbers with `#`.
+            if row.is_comment() && (names[0] != "#" || names.len() != self.width) {
                 names[0] = names[0].trim_start_matches(['#', ' ']).to_owned();
                 names.retain(|name| !name.is_empty());
             } else if names.len() + 1 == self.width && !names.iter().any(|name| is_number(name)) {

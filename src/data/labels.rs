@@ -55,6 +55,23 @@ impl Labels {
         }
     }
 
+    /// What [`Self::targets`] changes, if anything.
+    pub fn recoding(&self) -> Option<String> {
+        let [(low, _), (high, _)] = self.classes()[..] else { return None };
+        let undo = if self.words.is_empty() { " --keep-labels keeps them as they are." } else { "" };
+        let [first, second] = [low, high].map(|value| self.shown(value));
+        ((low, high) != (-1.0, 1.0)).then(|| format!("The labels {first} and {second} became -1 and +1.{undo}"))
+    }
+
+    /// For regression on two labels too: the numbers as they are.
+    pub fn unchanged(&self) -> Result<Vec<f64>> {
+        if self.words.is_empty() { Ok(self.values.clone()) } else { Err(self.unfit("--keep-labels needs numbers")) }
+    }
+
+    fn shown(&self, value: f64) -> String {
+        self.words.get(value as usize).map_or_else(|| value.to_string(), |word| quoted(word))
+    }
+
     /// For Poisson regression: the numbers as they are.
     pub fn counts(&self) -> Result<Vec<f64>> {
         if !self.words.is_empty() {
@@ -79,7 +96,7 @@ impl Labels {
     fn unfit(&self, need: &str) -> Error {
         let classes = self.classes();
         let shown = classes.iter().map(|(value, rows)| {
-            let label = self.words.get(*value as usize).map_or_else(|| value.to_string(), |word| quoted(word));
+            let label = self.shown(*value);
             match rows[..] {
                 [row] => format!("{label} (line {})", self.lines[row]),
                 _ => format!("{label} ({})", counted(rows.len(), "row")),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use csv::{ReaderBuilder, StringRecord};
 use rayon::prelude::*;
 
-use super::cell::is_number;
+use super::cell::{is_number, is_text};
 use super::text::{counted, error_at};
 use crate::error::Error;
 
@@ -82,6 +82,37 @@ impl Delimiter {
         }
         rows
     }
+}
+
+/// The line of a quote that takes whole rows into one cell. A cell may well span lines, but those do not look like rows.
+pub(super) fn stray_quote(text: &str, delimiter: Option<Delimiter>) -> Option<usize> {
+    if text.lines().all(|line| line.matches('"').count() % 2 == 0) {
+        return None;
+    }
+    let unquoted = text.replace('"', "");
+    let delimiter = Delimiter::of(&unquoted).filter(|_| delimiter.is_none()).or(delimiter)?;
+    let lines = Vec::from_iter(text.lines());
+    // Which cells of a line hold text, if it is read alone: with its quotes, and without.
+    let shapes = |line: &str| {
+        [line, &line.replace('"', "")].map(|own| {
+            let row = delimiter.split(own).pop().filter(|row| row.cells.iter().any(is_number));
+            row.map(|row| Vec::from_iter(row.cells.iter().map(is_text)))
+        })
+    };
+    let mut counts = BTreeMap::new();
+    for shape in lines.iter().take(SAMPLE).filter_map(|line| shapes(line).into_iter().flatten().next()) {
+        *counts.entry(shape).or_insert(0_usize) += 1;
+    }
+    let (usual, _) = counts.into_iter().filter(|(shape, _)| shape.len() > 1).max_by_key(|&(_, count)| count)?;
+    let fits =
+        |shape: &Vec<bool>| shape.len() == usual.len() && shape.iter().zip(&usual).all(|(own, usual)| own <= usual);
+    let is_a_row = |line: &&&str| shapes(line).iter().flatten().any(fits);
+    let starts = Vec::from_iter(delimiter.split(text).iter().map(|row| row.line - 1).chain([lines.len()]));
+    let swallows = |pair: &&[usize]| {
+        let own = &lines[pair[0]..pair[1]];
+        own.len() > 1 && own.iter().filter(is_a_row).nth(1).is_some()
+    };
+    starts.windows(2).find(swallows).map(|pair| pair[0] + 1)
 }
 
 impl Fit {

@@ -2,8 +2,9 @@
 
 use super::cell::{Decimal, is_gap, is_number, mostly_numbers};
 use super::header::Top;
-use super::split::{Delimiter, Record, usual_width};
+use super::split::{Delimiter, Record, stray_quote, usual_width};
 use super::text::{error_at, lines, quoted};
+use super::totals::summary_lines;
 use crate::error::{Error, Result};
 
 /// Answers for a file that can be read in two ways. `None` leaves the question to the file.
@@ -11,6 +12,8 @@ use crate::error::{Error, Result};
 pub(crate) struct Dialect {
     pub header: Option<bool>,
     pub decimal: Option<Decimal>,
+    /// Whether rows that look like totals are data.
+    pub keep_totals: bool,
 }
 
 /// Rows of one width, and the names of their columns.
@@ -26,7 +29,16 @@ pub(super) struct Table {
 
 impl Table {
     pub fn parse(file: &str, text: &str, dialect: Dialect) -> Result<Self> {
-        let Some(delimiter) = Delimiter::of(text) else {
+        let delimiter = Delimiter::of(text);
+        if let Some(line) = stray_quote(text, delimiter) {
+            return Err(error_at(
+                file,
+                line,
+                "a quote opens on this line and is not closed, so it swallows the rows below",
+            )
+            .with_help("remove it; inside a quoted cell, a quote is written twice"));
+        }
+        let Some(delimiter) = delimiter else {
             return Err(Error::new(format!("{file} has no rows of numbers"))
                 .with_help("a table needs two or more columns, parted by commas, semicolons, tabs or spaces"));
         };
@@ -41,16 +53,31 @@ impl Table {
 
         let repeats_header = |row: &Record| names.as_ref().is_some_and(|names| row.cells == names[..]);
         let among = rows.extract_if(.., |row| row.is_comment() || repeats_header(row)).map(|row| row.line).collect();
+        let totals = if dialect.keep_totals { Vec::new() } else { summary_lines(&rows, width, dialect.decimal) };
+        rows.retain(|row| totals.binary_search(&row.line).is_err());
         if let Some(row) = rows.iter().find(|row| !row.has_width(width)) {
             return Err(row.ragged(file, width));
         }
         if rows.is_empty() {
             return Err(Error::new(format!("{file} has no rows of data")));
         }
-        let skipped = [(above, "above the data"), (among, "holding a comment or the header again")];
+        let skipped = [
+            (above, "above the data"),
+            (among, "holding a comment or the header again"),
+            (totals, "summing up other rows. --keep-totals reads such rows as data"),
+        ];
         let skipped = skipped.into_iter().filter(|(numbers, _)| !numbers.is_empty());
         let notes = skipped.map(|(numbers, why)| format!("Skipped {}, {why}.", lines(&numbers))).collect();
         Ok(Self { file: file.to_owned(), names, rows, width, notes, delimiter, decimal: dialect.decimal })
+    }
+
+    /// From a format that names its columns and has no dialects. Every row has a cell for each name.
+    pub fn of_records(file: &str, names: Vec<String>, rows: Vec<Record>) -> Result<Self> {
+        if rows.is_empty() {
+            return Err(Error::new(format!("{file} has no rows of data")));
+        }
+        let (width, delimiter, decimal) = (names.len(), Delimiter::Byte(b','), Some(Decimal::Point));
+        Ok(Self { file: file.to_owned(), names: Some(names), rows, width, notes: Vec::new(), delimiter, decimal })
     }
 
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
@@ -95,11 +122,20 @@ impl Table {
 
     /// A column's finite numbers, with `None` where a value is missing.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
+        self.numbers_that(f64::is_finite, column)
+    }
+
+    /// The same, with infinities and NaN.
+    pub fn any_numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
+        self.numbers_that(|_| true, column)
+    }
+
+    fn numbers_that(&self, are_allowed: fn(f64) -> bool, column: usize) -> Result<Vec<Option<f64>>> {
         let decimal = self.decimal_in(column)?;
         let read = |row: &Record| {
             let cell = &row.cells[column];
             let fault = match decimal.read(cell) {
-                Some(value) if value.is_finite() => return Ok(Some(value)),
+                Some(value) if are_allowed(value) => return Ok(Some(value)),
                 _ if is_gap(cell) => return Ok(None),
                 Some(_) => "is not finite",
                 None if is_number(cell) => "has another decimal mark than the rest",

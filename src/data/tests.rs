@@ -1,5 +1,8 @@
 //! The sample data saved in many ways, faulty files, and six public files against NumPy's reading of them.
 
+mod logs;
+mod tables;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +18,7 @@ fn load_as(bytes: impl AsRef<[u8]>, label: Option<&str>, dialect: Dialect) -> Re
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sample");
     std::fs::write(&path, bytes).unwrap();
-    Dataset::load(&path, super::Roles { label, dropped: None }, dialect)
+    Dataset::load(&path, super::Roles { label, ..Default::default() }, dialect)
 }
 
 fn load(bytes: impl AsRef<[u8]>) -> Result<Dataset> {
@@ -79,9 +82,13 @@ fn a_table_reads_alike_however_it_is_written() {
         ("scikit-learn's first line", format!("569,30,malignant,benign\n{body}"), title),
         ("empty rows", WDBC.replace('\n', "\n\n  \n,,,\n"), ""),
         ("trailing delimiter", WDBC.replace('\n', ",\n"), ""),
-        ("pandas index", numbered(","), "Left out the index column 1."),
-        ("pandas index, read back", numbered("Unnamed: 0,"), "Left out the index column `Unnamed: 0`."),
-        ("R row names", numbered(""), "Left out the index column 1."),
+        ("pandas index", numbered(","), "Left out the index column 1. --keep COLUMN makes it a feature."),
+        (
+            "pandas index, read back",
+            numbered("Unnamed: 0,"),
+            "Left out the index column `Unnamed: 0`. --keep COLUMN makes it a feature.",
+        ),
+        ("R row names", numbered(""), "Left out the index column 1. --keep COLUMN makes it a feature."),
         ("comment", format!("{WDBC}# the end\n"), "Skipped line 571, holding a comment or the header again."),
     ];
     for (way, text, note) in ways {
@@ -151,13 +158,13 @@ fn a_file_with_two_readings_names_the_flag_that_settles_it() {
     let marks = "x;y\n1,234;0\n5,678;1\n";
     assert!(load(marks).unwrap_err().help().unwrap().contains("--decimal"));
     for (decimal, value) in [(Decimal::Point, 1234.0), (Decimal::Comma, 1.234)] {
-        let data = load_as(marks, None, Dialect { decimal: Some(decimal), header: None }).unwrap();
+        let data = load_as(marks, None, Dialect { decimal: Some(decimal), ..Dialect::default() }).unwrap();
         assert_eq!(data.rows[0], [(0, value)]);
     }
     let counting = "0,1,2\n4,0,1\n2,2,0\n";
     assert!(load(counting).unwrap_err().help().unwrap().contains("--header"));
     for (header, rows) in [(true, 2), (false, 3)] {
-        let data = load_as(counting, None, Dialect { header: Some(header), decimal: None }).unwrap();
+        let data = load_as(counting, None, Dialect { header: Some(header), ..Dialect::default() }).unwrap();
         assert_eq!(data.rows.len(), rows);
     }
 }
@@ -226,9 +233,12 @@ fn public_files_load_as_numpy_read_them() {
     assert_eq!(files.len(), 6);
     for (name, expected) in files {
         let label = (name == "penguins.csv").then_some("sex");
-        let data =
-            Dataset::load(&shared.join("data").join(name), super::Roles { label, dropped: None }, Dialect::default())
-                .unwrap();
+        let data = Dataset::load(
+            &shared.join("data").join(name),
+            super::Roles { label, ..Default::default() },
+            Dialect::default(),
+        )
+        .unwrap();
         let sizes = [data.rows.len(), data.width, data.rows.iter().map(Vec::len).sum()];
         assert_eq!(
             sizes,

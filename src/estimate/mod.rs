@@ -49,6 +49,8 @@ pub(crate) struct Estimate {
     pub fits: Vec<Fit>,
     /// The clipping threshold at which to ask whether the expected step descends.
     pub threshold: Option<f64>,
+    /// The training losses of each logged run that has them, in the order of its steps.
+    pub losses: Vec<Vec<f64>>,
     pub notes: Vec<String>,
 }
 
@@ -68,33 +70,50 @@ impl Estimate {
             })
         };
         let notes = sizes.iter().filter_map(short_batch).collect();
-        Ok(Self { source, checkpoints: checkpoints.concat(), fits: fits(all, phases), threshold, notes })
+        Ok(Self {
+            source,
+            checkpoints: checkpoints.concat(),
+            fits: fits(all, phases),
+            threshold,
+            notes,
+            ..Self::empty()
+        })
     }
 
     /// One dump for each checkpoint, with `sizes` of its rows to a batch.
     pub fn of_dumps(paths: &[PathBuf], tensor: Option<&str>, sizes: &[usize]) -> Result<Self> {
         let sizes = distinct(sizes.iter().copied());
-        let mut checkpoints = Vec::new();
+        let (mut checkpoints, mut notes) = (Vec::new(), Vec::new());
         for (path, label) in paths.iter().zip(labels(paths)) {
             let mut dump = Dump::open(path, tensor)?;
             if let Some(size) = sizes.iter().find(|&&size| size > dump.rows) {
                 return Err(Error::new(format!("cannot merge {size} rows of {}, which has {}", dump.name, dump.rows))
                     .with_help("with --gradients, --batch counts rows of the dump, not examples"));
             }
-            checkpoints.extend(recorded::from_dump(&mut dump, &label, &sizes)?);
+            notes.extend(dump.note.take());
+            checkpoints.extend(recorded::from_dump(dump, &label, &sizes)?);
         }
         checkpoints.sort_by_key(|checkpoint| sizes.iter().position(|&size| size == checkpoint.batch));
-        Ok(Self { source: Source::Dumps, checkpoints, ..Self::empty() })
+        notes.dedup();
+        Ok(Self { source: Source::Dumps, checkpoints, notes, ..Self::empty() })
     }
 
     pub fn empty() -> Self {
-        Self { source: Source::Logs, checkpoints: Vec::new(), fits: Vec::new(), threshold: None, notes: Vec::new() }
+        Self {
+            source: Source::Logs,
+            checkpoints: Vec::new(),
+            fits: Vec::new(),
+            threshold: None,
+            losses: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// Adds the checkpoints of logs of scalars, and the fits to the steps of training logs.
     pub fn with_logs(mut self, logs: Vec<Log>) -> Result<Self> {
         let mut steps = Vec::new();
-        for Log { entries, notes } in logs {
+        for Log { entries, losses, notes } in logs {
+            self.losses.extend(Some(losses).filter(|losses| !losses.is_empty()));
             self.notes.extend(notes);
             match (entries, self.source) {
                 (Entries::Steps(logged), _) => steps.extend(logged),

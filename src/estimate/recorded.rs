@@ -10,22 +10,24 @@ use crate::error::Result;
 ///
 /// The dump is taken a panel of columns at a time, and each panel is read twice: for its part of the full gradient,
 /// then for each batch's part of the norm and the projection. So memory does not grow with the number of columns.
-pub(super) fn from_dump(dump: &mut Dump, label: &str, sizes: &[usize]) -> Result<Vec<Checkpoint>> {
+pub(super) fn from_dump(dump: Dump, label: &str, sizes: &[usize]) -> Result<Vec<Checkpoint>> {
     let rows = dump.rows;
     let mut mergers: Vec<Merger> = sizes.iter().map(|&size| Merger::new(size, rows)).collect();
     // The norm of the sum of all rows, over the panels so far.
     let mut total = 0.0;
-    for panel in dump.panels() {
-        let mut direction = dump.sums(&panel)?;
-        let part = normalize(&mut direction);
-        let grown = libm::hypot(total, part);
-        let shares = if grown > 0.0 { [total / grown, part / grown] } else { [0.0; 2] };
-        total = grown;
-        dump.scan(&panel, |index, row| {
-            mergers.iter_mut().for_each(|merger| merger.take(index, row, &direction, shares))
-        })?;
-        if !total.is_finite() || mergers.iter().flat_map(|merger| &merger.sums).any(|sum| !sum.norm.is_finite()) {
-            return Err(dump.fault_in(&panel));
+    for mut layer in dump.layers {
+        for panel in layer.panels() {
+            let mut direction = layer.sums(&panel)?;
+            let part = normalize(&mut direction);
+            let grown = libm::hypot(total, part);
+            let shares = if grown > 0.0 { [total / grown, part / grown] } else { [0.0; 2] };
+            total = grown;
+            layer.scan(&panel, |index, row| {
+                mergers.iter_mut().for_each(|merger| merger.take(index, row, &direction, shares))
+            })?;
+            if !total.is_finite() || mergers.iter().flat_map(|merger| &merger.sums).any(|sum| !sum.norm.is_finite()) {
+                return Err(layer.fault_in(&panel));
+            }
         }
     }
     Ok(mergers.into_iter().map(|merger| merger.finish(label, total / rows as f64)).collect())
@@ -84,6 +86,7 @@ pub(super) fn from_scalars(logged: &LoggedCheckpoint, notes: &mut Vec<String>) -
         (weighted.iter().map(|batch| batch.along).sum::<f64>() / count - full_norm).abs() <= 0.01 * full_norm;
     let size = batches.iter().map(|batch| batch.examples as usize).max().unwrap_or(1);
     let mut checkpoint = Checkpoint::new(label.clone(), size, *full_norm, weighted);
+    checkpoint.loss = logged.loss();
     if !is_whole {
         checkpoint.leave_one_out = None;
         notes.push(format!(

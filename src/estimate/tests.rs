@@ -122,9 +122,9 @@ fn scalars_with_a_short_last_batch_describe_the_same_gradients() {
 #[test]
 fn faults_in_logs_are_named_with_their_line() {
     let faults = [
-        ("step,loss\n1,2\n", "has no column `grad_norm` (give its name or number with --grad-norm-column;"),
+        ("step,loss\n1,2\n", "has no column `grad_norm` (name it with --grad-norm-column,"),
         ("grad_norm,smoothness\n1,2\n-1,2\n", "log.csv:3: `grad_norm` is negative"),
-        ("grad_norm,smoothness\n1,2\nnan,2\n", "log.csv:3: `nan` in column `grad_norm` is not finite"),
+        ("grad_norm,dot_full,full_grad_norm\n1,1,2\nnan,1,2\n", "log.csv:3: `nan` in column `grad_norm` is not finite"),
         ("grad_norm,dot_full,full_grad_norm\n1,5,2\n", "log.csv:2: `dot_full` exceeds the product"),
         ("grad_norm,dot_full,full_grad_norm\n1,1,2\n1,,2\n", "log.csv:3: `dot_full` has no value"),
         ("grad_norm,dot_full,full_grad_norm\n1,1,2\n1,1,3\n", "log.csv:3: checkpoint `0` has a second"),
@@ -173,7 +173,8 @@ fn model(text: &str, loss: &str) -> Model {
     std::fs::write(&file, text).unwrap();
     let loss = LOSSES.iter().find(|known| known.name == loss).unwrap();
     Model::new(
-        Examples::new(Dataset::load(file.path(), Default::default(), Dialect::default()).unwrap(), loss).unwrap(),
+        Examples::new(Dataset::load(file.path(), Default::default(), Dialect::default()).unwrap(), loss, false)
+            .unwrap(),
     )
 }
 

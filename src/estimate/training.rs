@@ -35,6 +35,8 @@ pub(crate) struct Model {
     pub(super) loss: &'static Loss,
     rows: Vec<SparseRow>,
     labels: Vec<f64>,
+    /// With a mean of 1.
+    weights: Vec<f64>,
     width: usize,
     /// From a score and a label to the loss's value and slope.
     tape: Tape,
@@ -42,12 +44,13 @@ pub(crate) struct Model {
 
 impl Model {
     pub fn new(examples: Examples) -> Self {
-        let Examples { loss, rows, labels, width, .. } = examples;
+        let Examples { loss, rows, labels, weights, width, .. } = examples;
+        let weights = weights.unwrap_or_else(|| vec![1.0; rows.len()]);
         let mut graph = Graph::new(Precision::BASE);
         let inputs = [graph.input(1), graph.input(1)];
         let outputs = [loss.value, loss.slope]
             .map(|formula| Function::builtin(&["z", "y"], formula).apply(&mut graph, &inputs.each_ref()));
-        Self { loss, rows, labels, width, tape: Tape::new(graph, &inputs, &outputs, &[]) }
+        Self { loss, rows, labels, weights, width, tape: Tape::new(graph, &inputs, &outputs, &[]) }
     }
 
     pub fn rows(&self) -> usize {
@@ -56,7 +59,9 @@ impl Model {
 
     /// One over the mean squared norm of a row: a step that suits the data's scale, whatever its units.
     pub fn natural_step(&self) -> f64 {
-        let squares: f64 = self.rows.iter().flatten().map(|(_, value)| value * value).sum();
+        let weighted = self.rows.iter().zip(&self.weights);
+        let squares: f64 =
+            weighted.flat_map(|(row, weight)| row.iter().map(move |(_, value)| weight * value * value)).sum();
         Some(self.rows.len() as f64 / squares).filter(|step| step.is_normal()).unwrap_or(1.0)
     }
 
@@ -116,7 +121,7 @@ impl<'a> Run<'a> {
         Self { model, size, point, machine: Machine::new(&model.tape), lanes: Lanes::new(&Chance::Listed, 0), scratch }
     }
 
-    /// The summed loss of some consecutive rows, and each one's slope.
+    /// The summed loss of some consecutive rows, and each one's slope, with their weights.
     fn losses(&mut self, first: usize, count: usize) -> (f64, Vec<f64>) {
         let (mut total, mut slopes) = (0.0, Vec::with_capacity(count));
         let range = first..self.model.rows.len().min(first + count);
@@ -126,8 +131,11 @@ impl<'a> Run<'a> {
                 inputs[0].0[lane] = row.iter().map(|&(column, value)| value * self.point[column as usize]).sum();
                 inputs[1].0[lane] = label;
             }
-            total += self.machine.evaluate(&inputs, &mut self.lanes)[0].0[..rows.len()].iter().sum::<f64>();
-            slopes.extend(&self.machine.output(1)[0].0[..rows.len()]);
+            let weights = &self.model.weights[first + slopes.len()..][..rows.len()];
+            let weighted = |(term, weight): (&f64, &f64)| term * weight;
+            total +=
+                self.machine.evaluate(&inputs, &mut self.lanes)[0].0.iter().zip(weights).map(weighted).sum::<f64>();
+            slopes.extend(self.machine.output(1)[0].0.iter().zip(weights).map(weighted));
         }
         (total, slopes)
     }

@@ -128,6 +128,14 @@ impl Problem {
         self.family.notes()
     }
 
+    /// Why it lacks a function of the language, in as much detail as its family has.
+    pub fn why_it_lacks(&self, builtin: Builtin) -> Option<String> {
+        let cause = self.lacks(builtin)?;
+        let is_of_the_minimum = matches!(builtin, Builtin::Minimum | Builtin::Minimizer | Builtin::Nearest);
+        let detail = (is_of_the_minimum && self.regularizer.is_none()).then(|| self.family.why_no_minimizer());
+        Some(detail.flatten().unwrap_or_else(|| cause.to_owned()))
+    }
+
     /// What follows from a declared `fstar` or `xstar` is no better than they are.
     fn takes_on_trust(&self, assumption: &Assumption) -> bool {
         self.family.is_declared() && assumption.concerns_the_minimum()

@@ -79,5 +79,9 @@ pub(super) fn needed<'a>(value: &'a Option<Text>, key: &str, what: &str, kind: &
 
 pub(super) fn truth(given: &Option<Text>) -> Result<Option<bool>> {
     let truths = [("true", true), ("false", false), ("yes", true), ("no", false)];
-    given.as_ref().map(|text| Ok(text.choose("truth value", &truths, |choice| choice.0)?.1)).transpose()
+    let choose = |text: &Text| match truths.iter().find(|(word, _)| text.eq_ignore_ascii_case(word)) {
+        Some(truth) => Ok(truth.1),
+        None => Ok(text.choose("truth value", &truths, |choice| choice.0)?.1),
+    };
+    given.as_ref().map(choose).transpose()
 }

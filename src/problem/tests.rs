@@ -171,12 +171,15 @@ proptest! {
     }
 
     #[test]
-    fn data_constants_hold(features in rows(7, -30..30), point in point(), batch in 1..4usize, ones: bool) {
-        let line = |(index, [a, b]): (usize, &[f64; 2])| format!("{a},{},{}\n", if ones { 1.0 } else { *b }, index % 2 * 3);
+    fn data_constants_hold(features in rows(7, -30..30), point in point(), batch in 1..4usize, ones: bool, weighted: bool) {
+        let line = |(index, [a, b]): (usize, &[f64; 2])| {
+            format!("{},{a},{},{}\n", 0.1 + (index * index) as f64, if ones { 1.0 } else { *b }, index % 2 * 3)
+        };
+        let key = if weighted { "weights" } else { "drop" };
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, "a,b,y\n".to_owned() + &features.iter().enumerate().map(line).collect::<String>()).unwrap();
+        std::fs::write(&file, "w,a,b,y\n".to_owned() + &features.iter().enumerate().map(line).collect::<String>()).unwrap();
         for loss in &LOSSES {
-            let yaml = format!("{{family: data, file: {:?}, loss: {}, batch: {batch}}}", file.path(), loss.name);
+            let yaml = format!("{{family: data, file: {:?}, loss: {}, batch: {batch}, {key}: w}}", file.path(), loss.name);
             prop_assert!(check_facts(&problem(&yaml), &point) >= 4);
         }
     }

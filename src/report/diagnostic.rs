@@ -21,10 +21,14 @@ fn quotation(place: &Place) -> Element<'_> {
     let start = source.text[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let end = source.text[span.start..].find(['\r', '\n']).map_or(source.text.len(), |length| span.start + length);
     if end - start > MAX_QUOTED {
-        return Origin::path(&source.name).line(place.line()).into();
+        return Origin::path(printable(&source.name)).line(place.line()).into();
     }
     let mark = AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start);
-    Snippet::source(&source.text[start..end]).line_start(place.line()).path(&source.name).annotation(mark).into()
+    Snippet::source(&source.text[start..end])
+        .line_start(place.line())
+        .path(printable(&source.name))
+        .annotation(mark)
+        .into()
 }
 
 pub(crate) fn diagnostic(error: &Error, style: Style) -> String {

@@ -1,5 +1,7 @@
 //! The results of `verify` and of `prove` as JUnit XML: a suite for each theorem, and a case for each row.
 
+use std::collections::HashSet;
+
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::baseline::change_in_words;
@@ -66,6 +68,12 @@ pub(crate) fn proof_junit(rows: &[ProveRow<'_>], changes: Option<&[Change]>) -> 
     document(by_theorem(rows).map(|own| suite(own[0].outcome.theorem().id(), own.iter().map(proof_case))), changes)
 }
 
+/// The first of `name`, `name (2)` and so on that can be claimed. Readers of JUnit keep only one case of each name.
+fn unused(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2_usize..).map(|count| format!("{name} ({count})"));
+    [name.to_owned()].into_iter().chain(numbered).find(|name| claim(name)).unwrap_or_default()
+}
+
 /// `changes` are those from a baseline, if there was one. It has no times, so one seed gives one file.
 fn document(suites: impl Iterator<Item = TestSuite>, changes: Option<&[Change]>) -> String {
     let mut report = Report::new("boundcheck");
@@ -82,5 +90,13 @@ fn document(suites: impl Iterator<Item = TestSuite>, changes: Option<&[Change]>)
         };
         suite("baseline", failed.chain(passed).map(in_class))
     }));
+    let (mut suites, mut cases) = (HashSet::new(), HashSet::new());
+    for suite in &mut report.test_suites {
+        suite.name = unused(&suite.name, |name| suites.insert(name.to_owned())).into();
+        for case in &mut suite.test_cases {
+            let class = case.classname.as_deref().unwrap_or_default().to_owned();
+            case.name = unused(&case.name, |name| cases.insert((class.clone(), name.to_owned()))).into();
+        }
+    }
     report.to_string().expect("memory can be written to")
 }

@@ -1,24 +1,91 @@
 //! LaTeX for users' text, and for formulas as they were parsed.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::symbols::{Setting, accent, setting};
 use super::typeset::{Math, name};
 use crate::theorem::GREEK;
 
-pub(super) fn escaped(text: &str) -> String {
-    let escape = |character: char| match (character, GREEK.iter().find(|(letter, _)| *letter == character)) {
-        (_, Some((_, word))) => format!("${}$", math(&name(word))),
-        ('&' | '%' | '$' | '#' | '_' | '{' | '}', _) => format!("\\{character}"),
+/// One character, where pdfLaTeX can set it.
+fn spelled(character: char) -> Option<String> {
+    Some(match character {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
         // Braces keep these from being read as options of the `\\` before them.
-        ('[' | ']' | '*', _) => format!("{{{character}}}"),
-        ('\\', _) => "\\textbackslash{}".to_owned(),
-        ('~', _) => "\\textasciitilde{}".to_owned(),
-        ('^', _) => "\\textasciicircum{}".to_owned(),
-        ('<', _) => "\\textless{}".to_owned(),
-        ('>', _) => "\\textgreater{}".to_owned(),
-        ('|', _) => "\\textbar{}".to_owned(),
-        _ if character.is_control() => " ".to_owned(),
-        _ => character.to_string(),
+        '[' | ']' | '*' => format!("{{{character}}}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '<' => "\\textless{}".to_owned(),
+        '>' => "\\textgreater{}".to_owned(),
+        '|' => "\\textbar{}".to_owned(),
+        '\u{a0}' => "~".to_owned(),
+        _ if character.is_control() || character.is_whitespace() => " ".to_owned(),
+        _ if character.is_ascii() => character.to_string(),
+        _ => match setting(character)? {
+            Setting::Math(command) => format!("${command}$"),
+            Setting::Text(command) => command,
+        },
+    })
+}
+
+/// A character with the accents that follow it.
+fn accented(cluster: &[char]) -> Option<String> {
+    if let Some(whole) = cluster.iter().copied().nfc().next().filter(|_| cluster.iter().copied().nfc().count() == 1)
+        && let Some(spelled) = spelled(whole)
+    {
+        return Some(spelled);
+    }
+    let mark = |base: String, &mark: &char| {
+        let (in_text, in_a_formula) = accent(mark)?;
+        Some(match base.strip_prefix('$') {
+            Some(formula) => format!("$\\{}{{{}}}$", in_a_formula?, formula.trim_end_matches('$')),
+            None => format!("\\{in_text}{{{base}}}"),
+        })
     };
-    text.chars().map(escape).collect()
+    cluster[1..].iter().try_fold(spelled(cluster[0])?, mark)
+}
+
+/// Text that compiles under every engine. One that reads Unicode gets the characters that pdfLaTeX has no glyphs for,
+/// and pdfLaTeX gets their code points.
+pub(super) fn escaped(text: &str) -> String {
+    let characters = Vec::from_iter(text.nfd());
+    let clusters = characters.chunk_by(|before, &mark| !before.is_ascii_control() && is_combining_mark(mark));
+    let pieces = Vec::from_iter(clusters.map(|cluster| accented(cluster).ok_or(cluster)));
+    let run = |run: &[Result<String, &[char]>]| {
+        let unset = Vec::from_iter(
+            run.iter().filter_map(|piece| piece.as_ref().err()).flat_map(|own| own.iter().copied().nfc()),
+        );
+        if unset.is_empty() {
+            return run.iter().flatten().cloned().collect();
+        }
+        let own = |&character: &char| if character.is_ascii() { spelled(character) } else { Some(character.into()) };
+        let points = Vec::from_iter(unset.iter().map(|&character| format!("U+{:04X}", u32::from(character))));
+        format!(
+            "{{\\ifdefined\\Umathcode {}\\else[{}]\\fi}}",
+            String::from_iter(unset.iter().filter_map(own)),
+            points.join(" ")
+        )
+    };
+    pieces.chunk_by(|a, b| a.is_ok() == b.is_ok()).map(run).collect()
+}
+
+/// A name of several letters, or one outside ASCII, within a formula.
+fn upright(word: &str) -> String {
+    let characters = Vec::from_iter(word.chars());
+    let run = |run: &[char]| {
+        let text = String::from_iter(run);
+        let formula = |&character: &char| match setting(character)? {
+            Setting::Math(command) => Some(format!("{{{command}}}")),
+            Setting::Text(_) => None,
+        };
+        match run.iter().map(formula).collect::<Option<String>>() {
+            _ if text.is_ascii() => format!("\\mathrm{{{}}}", text.replace('_', "\\_")),
+            Some(formula) => formula,
+            None => format!("\\mbox{{{}}}", escaped(&text)),
+        }
+    };
+    characters.chunk_by(|a, b| a.is_ascii() == b.is_ascii()).map(run).collect()
 }
 
 /// A column's heading, with words such as `alpha` and `L0` set as symbols.
@@ -38,7 +105,7 @@ pub(super) fn heading(text: &str) -> String {
 pub(super) fn math(formula: &Math) -> String {
     match formula {
         Math::Digits(text) | Math::Letter(_, text) => text.clone(),
-        Math::Word(word) => format!("\\mathrm{{{}}}", word.replace('_', "\\_")),
+        Math::Word(word) => upright(word),
         Math::Prose(words) => format!(" \\text{{{words}}} "),
         Math::Sign(_, latex) => (*latex).to_owned(),
         Math::Row(parts) => parts.iter().map(math).collect(),

@@ -19,6 +19,7 @@ mod refute;
 mod sheet;
 mod statement;
 mod summary;
+mod symbols;
 mod terminal;
 mod typeset;
 mod verify;
@@ -38,5 +39,5 @@ pub(crate) use plot::{Figure, compute_figure, estimate_figure, prove_figure, ref
 pub(crate) use prove::{checked, prove};
 pub(crate) use refute::refute;
 pub(crate) use statement::{problem_in_yaml, show};
-pub(crate) use terminal::Style;
+pub(crate) use terminal::{Style, printable};
 pub(crate) use verify::verify;

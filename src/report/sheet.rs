@@ -35,9 +35,10 @@ impl Cell {
 
     /// A spreadsheet would run text that starts like a formula, so that gets a leading apostrophe.
     fn csv(&self) -> String {
-        let is_text = !matches!(self, Self::Number(_));
-        let guard = if is_text && self.plain().trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-        format!("{guard}{}", printable(self.plain()))
+        let (is_text, text) = (!matches!(self, Self::Number(_)), printable(self.plain()));
+        let is_unseen = |character: char| !character.is_alphanumeric() && !character.is_ascii_graphic();
+        let starts_a_formula = text.trim_start_matches(is_unseen).starts_with(['=', '+', '-', '@']);
+        format!("{}{text}", if is_text && starts_a_formula { "'" } else { "" })
     }
 
     pub fn markdown(&self) -> String {

@@ -17,7 +17,7 @@ pub(crate) struct Style {
 const GLUE: char = '\u{a0}';
 
 /// Users' text with its control characters made harmless, and without the two others that XML forbids.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() || ['\u{fffe}', '\u{ffff}'].contains(&character), " ")
 }
 
@@ -64,7 +64,7 @@ impl Style {
     /// Aligned columns with no rules. Cells wrap only if the table is too wide.
     pub(super) fn columns(self, header: &[String], rows: &[Vec<String>]) -> String {
         let mut table = Table::new();
-        table.load_style(presets::NOTHING).force_no_tty().set_content_arrangement(ContentArrangement::Dynamic);
+        table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(self.width as u16).set_header(header.iter().map(|cell| printable(cell)));
         table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
         let roomy =

@@ -91,6 +91,11 @@ fn word(word: &str) -> Math {
     }
 }
 
+/// `0` for `₀`.
+fn subscript_digit(character: char) -> Option<char> {
+    char::from_digit(u32::from(character).checked_sub(u32::from('₀'))?, 10)
+}
+
 /// A name: `alpha` is a letter, `L0_max` has a subscript, and `xstar` a star.
 pub(super) fn name(text: &str) -> Math {
     if text == AND_SO_ON {
@@ -102,6 +107,7 @@ pub(super) fn name(text: &str) -> Math {
     if let Some(letter @ ("f" | "x")) = text.strip_suffix("star") {
         return power(word(letter), word("star"));
     }
+    let text = &String::from_iter(text.chars().map(|own| subscript_digit(own).unwrap_or(own)));
     let (head, tail) = text.split_once('_').unwrap_or((text, ""));
     let stem = head.trim_end_matches(|character: char| character.is_ascii_digit());
     let parts: Vec<Math> =

@@ -35,8 +35,8 @@ keys! {
         offset: Option<Text>,
         /// separable: the function of each coordinate.
         shape: Option<Text>,
-        /// separable: a row of positive weights for each component.
-        weights: Option<Vec<Vec<Text>>>,
+        /// separable: a row of positive weights for each component. data: the column of sample weights.
+        weights: Option<Weights>,
         /// quadratic: a positive semidefinite matrix for each component. linear-operator: any square ones.
         matrices: Option<Vec<Vec<Vec<Text>>>>,
         /// quadratic, linear-operator: the center of each component.
@@ -67,14 +67,20 @@ keys! {
         constant: Option<Text>,
         /// interpolated: the operator at each point.
         images: Option<Vec<Numbers>>,
-        /// data: a LIBSVM or delimited file, relative to this one.
+        /// data: a LIBSVM, ARFF or delimited file, relative to this one.
         file: Option<Text>,
         /// data: `logistic`, `least-squares`, `sigmoid`, `cauchy` or `poisson`.
         loss: Option<Text>,
-        /// data: the name or number of the label's column, by default the last.
+        /// data: the name or number of the label's column, by default one named `label` or `target`, or the last.
         label: Option<Text>,
         /// data: columns to leave out, by name or number, with commas between.
         drop: Option<Text>,
+        /// data: columns that are features, though they look like row numbers or vary only by rounding.
+        keep: Option<Text>,
+        /// data: whether two numeric labels stay as they are under a regression loss, and do not become -1 and +1.
+        keep_labels: Option<Text>,
+        /// data: whether rows that look like totals are data.
+        keep_totals: Option<Text>,
         /// data: the rows in one component, by default 1.
         batch: Option<Text>,
         /// data: whether to give each column mean 0 and standard deviation 1.
@@ -186,6 +192,33 @@ impl FromNode for Numbers {
     }
 }
 
+/// The rows of a separable problem, or the name or number of a column of data.
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(untagged)]
+pub(crate) enum Weights {
+    Column(Text),
+    Rows(Vec<Vec<Text>>),
+}
+
+impl Weights {
+    /// `near` is the place to blame.
+    pub fn column(&self, near: &Text) -> Result<&str> {
+        match self {
+            Self::Column(column) => Ok(column),
+            Self::Rows(_) => Err(near.error("with data, `weights` is the name or number of a column")),
+        }
+    }
+}
+
+impl FromNode for Weights {
+    fn from_node(node: &Node) -> Result<Self> {
+        match node {
+            Node::Scalar(column) => Ok(Self::Column(column.clone())),
+            _ => Vec::from_node(node).map(Self::Rows),
+        }
+    }
+}
+
 impl ProblemSpec {
     pub fn read(node: &Node) -> Result<Self> {
         check_format(node)?;
@@ -225,6 +258,9 @@ impl ProblemSpec {
             ("loss", self.loss.is_some()),
             ("label", self.label.is_some()),
             ("drop", self.drop.is_some()),
+            ("keep", self.keep.is_some()),
+            ("keep_labels", self.keep_labels.is_some()),
+            ("keep_totals", self.keep_totals.is_some()),
             ("batch", self.batch.is_some()),
             ("standardize", self.standardize.is_some()),
             ("header", self.header.is_some()),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::pasted::typed;
 use crate::error::{Error, Place, Result, Source};
 
 /// A YAML scalar or a command-line value. Cloning is cheap.
@@ -35,6 +36,18 @@ impl Text {
         Self::within(&self.0.source, self.place(span.clone()).span.start, &self[span])
     }
 
+    /// The same with the spaces and dashes of a keyboard.
+    pub(super) fn as_typed(&self) -> Self {
+        match self.is_ascii() {
+            true => self.clone(),
+            false => Self::within(
+                &self.0.source,
+                self.0.from,
+                String::from_iter(self.chars().filter_map(typed)).trim_matches(' '),
+            ),
+        }
+    }
+
     /// The name of the file that holds this text.
     pub fn origin(&self) -> &str {
         &self.0.source.name
@@ -46,11 +59,15 @@ impl Text {
         let Inner { value, source, from } = &*self.0;
         let (mut cursor, mut start) = (*from, None);
         for (offset, character) in value.char_indices().filter(|(_, character)| !character.is_whitespace()) {
-            let Some(skip) = source.text[cursor..].find(character).filter(|_| offset < span.end) else { break };
+            let mut written = source.text[cursor..].char_indices().take_while(|_| offset < span.end);
+            let Some((skip, found)) = written.find(|&(_, own)| own == character || typed(own) == Some(character))
+            else {
+                break;
+            };
             if offset >= span.start {
                 start.get_or_insert(cursor + skip);
             }
-            cursor += skip + character.len_utf8();
+            cursor += skip + found.len_utf8();
         }
         Place { source: source.clone(), span: start.unwrap_or(cursor)..cursor }
     }

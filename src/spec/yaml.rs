@@ -4,6 +4,7 @@
 //! known to be a scalar. So the file is read twice: first for its outline, then for its text.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
@@ -13,6 +14,8 @@ use encoding_rs_io::DecodeReaderBytes;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::Text;
+use super::anchors::Renamed;
+use super::pasted::{self, PROSE};
 use crate::error::{Error, Place, Result, Source};
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -52,15 +55,20 @@ pub(crate) fn read_up_to(path: &Path, most_bytes: u64) -> Result<String> {
 
 impl Node {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}').to_owned();
+        let text = pasted::as_typed(text);
         let source = Arc::new(Source { name: name.to_owned(), text });
         reject_deep_brackets(&source)?;
-        let reader = || serde_yaml::Deserializer::from_str(&source.text);
-        let outline = Scoring(&Cell::new(0)).deserialize(reader()).map_err(|cause| syntax_error(&source, &cause))?;
+        let renamed = Renamed::new(&source.text).ok_or_else(|| {
+            Error::new(format!("{name} defines its anchors again too often")).with_help("give each its own name")
+        })?;
+        let reader = || serde_yaml::Deserializer::from_str(&renamed.text);
+        let invalid = |cause| syntax_error(&source, &renamed, &cause);
+        let outline = Scoring(&Cell::new(0)).deserialize(reader()).map_err(invalid)?;
         let mut last = (Text::within(&source, 0, ""), 0);
-        let node = Fill { outline: &outline, source: &source, last: &mut last }.deserialize(reader());
-        let node = node.map_err(|cause| syntax_error(&source, &cause))?;
-        node.reject_duplicates()?;
+        let node =
+            Fill { outline: &outline, source: &source, renamed: &renamed, last: &mut last }.deserialize(reader());
+        let mut node = node.map_err(invalid)?;
+        node.settle()?;
         Ok(node)
     }
 
@@ -110,18 +118,37 @@ impl Node {
         }
     }
 
-    fn reject_duplicates(&self) -> Result<()> {
-        match self {
-            Self::List(_, items) => items.iter().try_for_each(Self::reject_duplicates),
-            Self::Map(_, entries) => {
-                let mut seen = std::collections::HashSet::new();
-                entries.iter().try_for_each(|(key, value)| match seen.insert(&**key) {
-                    true => value.reject_duplicates(),
-                    false => Err(key.error(format!("the key `{key}` is given twice"))),
-                })
+    /// Makes spaces and dashes plain outside prose, rejects a key that is given twice, and takes in YAML's merge key.
+    fn settle(&mut self) -> Result<()> {
+        let entries = match self {
+            Self::Null(_) => return Ok(()),
+            Self::List(_, items) => return items.iter_mut().try_for_each(Self::settle),
+            Self::Scalar(text) => {
+                *text = text.as_typed();
+                return Ok(());
             }
-            _ => Ok(()),
+            Self::Map(_, entries) => entries,
+        };
+        let mut seen = HashSet::new();
+        for (key, value) in entries.iter_mut() {
+            *key = key.as_typed();
+            if !seen.insert(key.to_string()) {
+                return Err(key.error(format!("the key `{key}` is given twice")));
+            }
+            if !(matches!(value, Self::Scalar(_)) && PROSE.contains(&&**key)) {
+                value.settle()?;
+            }
         }
+        let Some(position) = entries.iter().position(|(key, _)| &**key == "<<") else { return Ok(()) };
+        let (key, merged) = entries.remove(position);
+        let mut inherited = Vec::new();
+        // The map's own keys win, and then those of the earlier maps.
+        for map in if let Self::List(_, maps) = merged { maps } else { vec![merged] } {
+            let Self::Map(_, own) = map else { return Err(key.error("`<<` takes a map, or a list of maps")) };
+            inherited.extend(own.into_iter().filter(|(key, _)| seen.insert(key.to_string())));
+        }
+        entries.splice(position..position, inherited);
+        Ok(())
     }
 }
 
@@ -137,8 +164,9 @@ fn reject_deep_brackets(source: &Arc<Source>) -> Result<()> {
     })
 }
 
-fn syntax_error(source: &Arc<Source>, cause: &serde_yaml::Error) -> Error {
-    let start = source.text.floor_char_boundary(cause.location().map_or(0, |location| location.index()));
+fn syntax_error(source: &Arc<Source>, renamed: &Renamed, cause: &serde_yaml::Error) -> Error {
+    let start =
+        source.text.floor_char_boundary(cause.location().map_or(0, |location| renamed.original(location.index())));
     let error = Error::new(format!("invalid YAML: {cause}")).at(Place { source: source.clone(), span: start..start });
     match cause.to_string() {
         text if text.contains("mapping values") => error.with_help("put quotes around text that contains `: `"),
@@ -231,12 +259,14 @@ impl<'de> Visitor<'de> for Scoring<'_> {
 struct Fill<'a> {
     outline: &'a Outline,
     source: &'a Arc<Source>,
+    /// The text that is being read.
+    renamed: &'a Renamed,
     last: &'a mut (Text, usize),
 }
 
 impl Fill<'_> {
     fn child<'b>(&'b mut self, outline: &'b Outline) -> Fill<'b> {
-        Fill { outline, source: self.source, last: self.last }
+        Fill { outline, source: self.source, renamed: self.renamed, last: self.last }
     }
 }
 
@@ -265,10 +295,11 @@ impl<'de> Visitor<'de> for Fill<'_> {
     }
 
     fn visit_borrowed_str<E: de::Error>(self, value: &'de str) -> std::result::Result<Node, E> {
-        let offset = (value.as_ptr() as usize).wrapping_sub(self.source.text.as_ptr() as usize);
-        if offset > self.source.text.len() {
+        let offset = (value.as_ptr() as usize).wrapping_sub(self.renamed.text.as_ptr() as usize);
+        if offset > self.renamed.text.len() {
             return self.visit_str(value);
         }
+        let offset = self.renamed.original(offset);
         *self.last = (Text::within(self.source, offset, value), offset + value.len());
         Ok(Node::Scalar(self.last.0.clone()))
     }

@@ -14,6 +14,7 @@ mod datasets;
 mod docs;
 mod estimate;
 mod faults;
+mod files;
 mod fixtures;
 mod generated_proofs;
 mod layers;

@@ -68,7 +68,7 @@ pub(super) fn from_log(text: &str) -> Result<Estimate> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.csv");
     std::fs::write(&path, text).unwrap();
-    Estimate::empty().with_logs(vec![Log::load(&path, LogColumns::default(), Dialect::default())?])
+    Estimate::empty().with_logs(Log::load(&[path], LogColumns::default(), Dialect::default())?)
 }
 
 #[test]
@@ -98,6 +98,31 @@ fn dumps_of_many_panels_and_tiles_match_the_definitions() {
             assert_describes(&estimate.checkpoints[0], &rows, 2);
             assert_describes(&estimate.checkpoints[1], &rows, 1);
         }
+    }
+}
+
+#[test]
+fn the_layers_of_a_model_are_joined() {
+    let rows = random_rows(6, 9);
+    let layer = |columns: std::ops::Range<usize>, kind| {
+        npy(&Vec::from_iter(rows.iter().map(|row| row[columns.clone()].to_vec())), kind, columns.start == 0)
+    };
+    let arrays = [("fc.weight.npy", layer(0..7, "<f4")), ("fc.bias.npy", layer(7..9, "<f8"))];
+    for method in [CompressionMethod::Stored, CompressionMethod::Deflated] {
+        for tensor in [None, Some("fc.*"), Some("fc.bias,fc.weight")] {
+            let estimate = from_bytes(&npz(&arrays, method), tensor, &[2]).unwrap();
+            assert_describes(&estimate.checkpoints[0], &rows, 2);
+            assert_eq!(estimate.notes.len(), usize::from(tensor.is_none()));
+        }
+    }
+    let faults = [
+        ("fc.bias.npy", npy_header("<f4", "False", "6,"), "a single gradient"),
+        ("fc.bias.npy", npy(&rows[1..], "<f4", false), "a row for each batch"),
+    ];
+    for (name, array, expected) in faults {
+        let file = npz(&[arrays[0].clone(), (name, array)], CompressionMethod::Stored);
+        let message = from_bytes(&file, None, &[1]).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
     }
 }
 

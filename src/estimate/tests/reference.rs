@@ -18,8 +18,8 @@ fn json(path: &str) -> Value {
 }
 
 fn log(name: &str) -> Estimate {
-    let log = Log::load(&shared("reference/gradients").join(name), LogColumns::default(), Dialect::default());
-    Estimate::empty().with_logs(vec![log.unwrap()]).unwrap()
+    let log = Log::load(&[shared("reference/gradients").join(name)], LogColumns::default(), Dialect::default());
+    Estimate::empty().with_logs(log.unwrap()).unwrap()
 }
 
 /// Compares every statistic that `expected` lists.
@@ -92,13 +92,16 @@ fn batches_of_public_data_sets_at_the_start() {
     let mut compared = 0;
     for (name, expected) in json("reference/datasets.json")["datasets"].as_object().unwrap() {
         let label = (name == "penguins.csv").then_some("sex");
-        let dataset =
-            Dataset::load(&shared("data").join(name), crate::data::Roles { label, dropped: None }, Dialect::default())
-                .unwrap();
+        let dataset = Dataset::load(
+            &shared("data").join(name),
+            crate::data::Roles { label, ..Default::default() },
+            Dialect::default(),
+        )
+        .unwrap();
         for loss in &LOSSES {
             let Some(expected) = expected.get(loss.name.replace('-', "_")) else { continue };
             let schedule = Schedule { step_size: 1.0, threshold: 1.0, epochs: 0, seed: 0 };
-            let model = Model::new(Examples::new(dataset.clone(), loss).unwrap());
+            let model = Model::new(Examples::new(dataset.clone(), loss, false).unwrap());
             let checkpoints = Estimate::of_training(&model, &[1, 8, 32, 128], schedule).unwrap().checkpoints;
             assert_close(checkpoints[0].sigma, expected["sigma_at_x0"].as_f64().unwrap(), 1e-9);
             assert_close(checkpoints[0].loss.unwrap(), expected["f_x0"].as_f64().unwrap(), 1e-9);

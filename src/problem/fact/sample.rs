@@ -141,8 +141,12 @@ impl Problem {
             None if self.components() == 1 => Ok(even(vec![Real::whole(0)], true)),
             None if let Some(sizes) = self.family.errors() => Ok(even(sizes, true)),
             None => {
-                let [whole, part] =
-                    [Property::BoundedGradient, Property::ComponentsBoundedGradient].map(|own| self.noise_free(own));
+                let bound = |own| {
+                    self.family
+                        .without_ridge()
+                        .map_or_else(|| self.noise_free(own), |inner| inner.fact(own, Given::default()))
+                };
+                let [whole, part] = [Property::BoundedGradient, Property::ComponentsBoundedGradient].map(bound);
                 let size = self
                     .noise_free(Property::BoundedVariance)
                     .and_then(|| sum_of(whole, part, Binary::Add).sufficing(Real::clone));

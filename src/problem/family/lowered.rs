@@ -280,9 +280,10 @@ impl Data {
     ) -> Value {
         let mut total = Value::whole(0);
         let Some(component) = component.filter(|_| self.components() > 1) else {
-            for (tile, labels) in &self.tiles {
+            for (tile, labels, weights) in &self.tiles {
                 let scores = graph.product(tile, point);
                 let terms = term.apply(graph, &[&scores, labels]);
+                let terms = weights.iter().fold(terms, |terms, weights| graph.mul(&terms, weights));
                 let part = if by_row { graph.transposed_product(tile, &terms) } else { graph.sum(&terms) };
                 total = graph.add(&total, &part);
             }
@@ -291,10 +292,16 @@ impl Data {
         let last = graph.mul(component, &Value::whole(self.batch));
         for back in (0..self.batch).rev() {
             let index = graph.sub(&last, &Value::whole(back));
-            let [row, label, present] = self.padded.each_ref().map(|table| graph.row(table, &index));
+            let [row, label, weight] = self.padded.each_ref().map(|table| graph.row(table, &index));
             let score = graph.dot(&row, point);
-            let term = term.apply(graph, &[&score, &label]);
-            let part = graph.mul(&term, if by_row { &row } else { &present });
+            let mut part = term.apply(graph, &[&score, &label]);
+            // A row that only pads the batch is zero, and so is its weight.
+            if self.weights.is_some() || !by_row {
+                part = graph.mul(&part, &weight);
+            }
+            if by_row {
+                part = graph.mul(&part, &row);
+            }
             total = graph.add(&total, &part);
         }
         graph.mul(&self.row_weight().into(), &total)

@@ -11,7 +11,6 @@ mod linear_operator;
 mod loss;
 mod lowered;
 mod max_affine;
-mod newton;
 mod piecewise;
 mod quadratic;
 mod ridge;
@@ -83,6 +82,11 @@ pub(super) trait Family: Lowered + Send + Sync {
     /// An enclosure of a minimizer, the nearest to `start` where the family can tell.
     fn minimizer(&self, start: &[Rational]) -> Option<Vec<Real>>;
 
+    /// Why `minimizer` has none to give, where the family can tell.
+    fn why_no_minimizer(&self) -> Option<String> {
+        None
+    }
+
     fn minimizers(&self) -> Minimizers<'_> {
         match self.fact(Property::StronglyConvex, Given::default()) {
             Fact::Proved(_) => Minimizers::One,
@@ -110,6 +114,11 @@ pub(super) trait Family: Lowered + Send + Sync {
 
     /// The function plus `weight*norm(x - center)^2/2`, up to a constant in each component, if the family has that.
     fn with_ridge(&self, _weight: &Rational, _center: &[Rational]) -> Option<Box<dyn Family>> {
+        None
+    }
+
+    /// The family under a ridge. Its components differ from their mean just as these do.
+    fn without_ridge(&self) -> Option<&dyn Family> {
         None
     }
 
@@ -219,7 +228,23 @@ const FAMILIES: [(&str, &[&str]); 8] = [
     ("max-affine", &["slopes", "offsets", "xstar"]),
     ("piecewise", &["knots", "slopes", "tails"]),
     ("interpolated", &["points", "gradients", "values", "curvature", "fstar"]),
-    ("data", &["file", "loss", "label", "drop", "batch", "standardize", "header", "decimal"]),
+    (
+        "data",
+        &[
+            "file",
+            "loss",
+            "label",
+            "drop",
+            "batch",
+            "keep",
+            "weights",
+            "keep_labels",
+            "keep_totals",
+            "standardize",
+            "header",
+            "decimal",
+        ],
+    ),
     ("formula", &["f", "constants"]),
     ("linear-operator", &["matrices", "centers"]),
 ];

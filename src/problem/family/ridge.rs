@@ -205,6 +205,10 @@ impl Family for Ridge {
         })
     }
 
+    fn without_ridge(&self) -> Option<&dyn Family> {
+        Some(&*self.inner)
+    }
+
     fn errors(&self) -> Option<Errors> {
         self.inner.errors()
     }

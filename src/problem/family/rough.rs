@@ -131,7 +131,7 @@ impl Data {
     /// The first and second derivative of each row's loss.
     fn derivatives(&self, point: &Vector) -> Vec<(f64, f64)> {
         let scores = self.rows.iter().map(|row| row.iter().map(|&(j, entry)| entry * point[j as usize]).sum());
-        scores.zip(&self.labels).map(|(score, &label)| (self.loss.derivatives)(score, label)).collect()
+        scores.enumerate().map(|(row, score)| self.derivatives_of(self.loss, row, score)).collect()
     }
 }
 

@@ -14,7 +14,7 @@ use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, Given, Level, PRECISION};
 use crate::problem::linear::{difference, dot, mean_row};
 use crate::problem::read;
-use crate::spec::ProblemSpec;
+use crate::spec::{ProblemSpec, Weights};
 use crate::theorem::Property;
 
 pub(super) struct Separable {
@@ -32,8 +32,9 @@ impl Separable {
         let shape = read::required(&spec.shape, "shape", spec)?.choose("shape", &SHAPES, |shape| shape.name)?;
         let weights = match &spec.weights {
             None => vec![vec![Rational::from(1); read::dimension(spec)?]],
-            Some(_) => {
-                let rows = read::filled(&spec.weights, "weights", spec)?;
+            Some(Weights::Column(text)) => return Err(text.error("expected a row of weights for each component")),
+            Some(Weights::Rows(rows)) if rows.is_empty() => return Err(spec.family.error("`weights` is empty")),
+            Some(Weights::Rows(rows)) => {
                 rows.iter().flatten().try_for_each(|text| read::such_that(text, "positive", |w| *w > 0).map(drop))?;
                 rows.iter().map(|row| read::row(row, rows[0].len().max(1), &spec.family)).collect::<Result<Vec<_>>>()?
             }

@@ -15,6 +15,20 @@ pub(super) fn squared_norm(row: &SparseRow) -> f64 {
     row.iter().map(|(_, value)| value * value).sum()
 }
 
+pub(super) fn transposed(rows: &[SparseRow], width: usize) -> Vec<SparseRow> {
+    let mut columns = vec![SparseRow::new(); width];
+    for (row, index) in rows.iter().zip(0..) {
+        row.iter().for_each(|&(column, value)| columns[column as usize].push((index, value)));
+    }
+    columns
+}
+
+/// The rows with only these columns, which are in order, numbered anew.
+pub(super) fn restricted(rows: &[SparseRow], columns: &[usize]) -> Vec<SparseRow> {
+    let place = |&(column, entry): &(u32, f64)| Some((columns.binary_search(&(column as usize)).ok()? as u32, entry));
+    rows.iter().map(|row| row.iter().filter_map(place).collect()).collect()
+}
+
 /// `sum_r weights[r] * row_r row_r'`, summed in a fixed order so that it is the same on every machine.
 pub(super) fn gram(rows: &[SparseRow], width: usize, weight: impl Fn(usize) -> f64) -> DMatrix<f64> {
     let mut gram = DMatrix::zeros(width, width);
@@ -48,8 +62,7 @@ pub(super) fn least_eigenvalue(gram: &DMatrix<f64>, terms: usize) -> Option<f64>
 /// The columns are first scaled by powers of two, which is exact, so that their units do not matter.
 pub(super) fn least_eigenvalue_on(rows: &[SparseRow], columns: &[usize], weights: &[f64]) -> Option<f64> {
     let is_moderate = |number: f64| number == 0.0 || (1e-70..1e70).contains(&number.abs());
-    let place = |&(column, entry): &(u32, f64)| Some((columns.binary_search(&(column as usize)).ok()? as u32, entry));
-    let rows: Vec<SparseRow> = rows.iter().map(|row| row.iter().filter_map(place).collect()).collect();
+    let rows = restricted(rows, columns);
     // Then no product of three underflows or overflows.
     if !(1..=MAX_SIZE).contains(&columns.len()) || !rows.iter().flatten().all(|&(_, entry)| is_moderate(entry)) {
         return None;
@@ -71,9 +84,5 @@ pub(super) fn greatest_eigenvalue(rows: &[SparseRow], width: usize) -> Option<f6
         return certified_least(&gram(rows, width, |_| 1.0), -1.0, rows.len()).map(|least| -least);
     }
     // AA' has the same greatest eigenvalue, and is smaller.
-    let mut columns = vec![SparseRow::new(); width];
-    for (row, index) in rows.iter().zip(0..) {
-        row.iter().for_each(|&(column, value)| columns[column as usize].push((index, value)));
-    }
-    greatest_eigenvalue(&columns, rows.len())
+    greatest_eigenvalue(&transposed(rows, width), rows.len())
 }

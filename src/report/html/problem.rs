@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::page::text;
-use crate::spec::{Numbers, ProblemSpec, Text};
+use crate::spec::{Numbers, ProblemSpec, Text, Weights};
 
 /// A longer list is cut short.
 const MOST_ENTRIES: usize = 12;
@@ -23,6 +23,15 @@ impl Written for Numbers {
         match self {
             Self::One(number) => number.written(),
             Self::Many(numbers) => numbers.written(),
+        }
+    }
+}
+
+impl Written for Weights {
+    fn written(&self) -> String {
+        match self {
+            Self::Column(column) => column.written(),
+            Self::Rows(rows) => rows.written(),
         }
     }
 }
@@ -87,6 +96,10 @@ pub(super) fn problem(spec: &ProblemSpec) -> Markup {
         file,
         loss,
         label,
+        drop,
+        keep,
+        keep_labels,
+        keep_totals,
         batch,
         standardize,
         f,

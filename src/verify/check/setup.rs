@@ -68,7 +68,7 @@ impl Setup<'_> {
         let landmarks =
             [Builtin::Minimizer, Builtin::Minimum, Builtin::Nearest].into_iter().filter(|own| of_audits.has(*own));
         let mut needed = landmarks.chain(theorem.uses().builtins().to_vec());
-        needed.find_map(|builtin| Some(Reason::Lacks { builtin, cause: problem.lacks(builtin)? }))
+        needed.find_map(|builtin| Some(Reason::Lacks { builtin, cause: problem.why_it_lacks(builtin)? }))
     }
 
     /// An outcome with the values and conditions of a setting, and this finding on the claim.

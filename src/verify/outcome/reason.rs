@@ -73,7 +73,7 @@ pub(crate) enum Reason {
     /// The problem cannot offer a function that the theorem needs.
     Lacks {
         builtin: Builtin,
-        cause: &'static str,
+        cause: String,
     },
     /// The runs are still to be judged, as those of a shard are.
     Pending,

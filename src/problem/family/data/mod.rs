@@ -1,26 +1,37 @@
 //! The mean of a loss over the rows of a data set, with no intercept.
 //!
-//! The problem is defined by the doubles that the file's numbers round to, after any standardizing.
+//! The problem is defined by the doubles that the file's numbers round to, after any standardizing. Sample weights are
+//! scaled to a mean of 1 and rounded too, and each multiplies its row's loss.
 
+mod dependence;
+mod flat;
+mod newton;
+mod separation;
+mod solution;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rug::Rational;
 
 use super::loss::{Convexity, LabelUse, Loss};
-use super::newton::Solution;
 use super::spectrum::{
     MAX_SIZE, SparseRow, gram, greatest_eigenvalue, least_eigenvalue, least_eigenvalue_on, squared_norm,
 };
-use super::{Examples, Family, Minimizers, Rough, reals};
+use super::{Examples, Family, Minimizers, Rough, cached, matrix_of, reals};
 use crate::error::Result;
 use crate::exact::{Decimal, Precision, Real, Side, Unary, parse_count};
 use crate::formula::Function;
 use crate::graph::{Matrix, Value};
 use crate::kernel::Gradient;
 use crate::problem::fact::{Fact, Given, Level, PRECISION};
+use crate::problem::linear::Square;
 use crate::spec::ProblemSpec;
 use crate::theorem::Property;
+use solution::{Obstacle, Solution};
 
 /// The rows whose scores stay in the first-level cache together.
 const TILE: usize = 48;
@@ -29,66 +40,124 @@ const DIGITS: u32 = 12;
 /// The operations in a gradient of least squares, up to which a minimizer is sought in fractions.
 const MAX_EXACT_COST: usize = 2000;
 /// The square of a number below this is near to underflow, so its rounding error is no share of it.
-pub(super) const TINY: f64 = 1e-140;
+const TINY: f64 = 1e-140;
 
 pub(super) struct Data {
     pub(super) loss: &'static Loss,
     pub(super) rows: Vec<SparseRow>,
     pub(super) labels: Vec<f64>,
-    /// The rows again, a few at a time, with their labels.
-    pub(super) tiles: Vec<(Arc<Matrix>, Value)>,
+    pub(super) weights: Option<Vec<f64>>,
+    /// The rows again, a few at a time, with their labels and any weights.
+    pub(super) tiles: Vec<(Arc<Matrix>, Value, Option<Value>)>,
     pub(super) value: Function,
     pub(super) slope: Function,
     width: usize,
     pub(super) batch: usize,
-    /// The rows, the labels, and 1 for each row, all padded with zeros to whole batches.
+    /// The rows, the labels, and the weights, all padded with zeros to whole batches.
     pub(super) padded: [Arc<Matrix>; 3],
     notes: Vec<String>,
+    /// What messages call a column.
+    title: Box<dyn Fn(usize) -> String + Send + Sync>,
     /// More than underflow can have taken from a sum of squares of the entries, or from its root.
     underflow: f64,
     greatest: OnceLock<Option<f64>>,
-    solution: OnceLock<Option<Solution>>,
+    solution: OnceLock<Result<Solution, Obstacle>>,
+    /// On the directions in which the minimizers lie.
+    projector: OnceLock<Option<(Square, Arc<Matrix>)>>,
 }
 
 impl Data {
     pub fn new(spec: &ProblemSpec) -> Result<Self> {
-        let Examples { loss, rows, labels, width, notes, .. } = Examples::load(spec)?;
+        let Examples { loss, rows, labels, weights, width, notes, title, .. } = Examples::load(spec)?;
         let batch =
             spec.batch.as_ref().map(|text| parse_count(text, usize::MAX >> 1).map_err(|cause| text.error(cause)));
         let batch = batch.transpose()?.unwrap_or(1).min(rows.len());
-        let tile = |(rows, labels): (&[SparseRow], &[f64])| {
-            (Arc::new(Matrix::of_rows(width, rows)), labels.iter().map(|&label| Real::from_f64(label)).collect())
-        };
         // Each tile adds a whole vector to the gradient, so one of sparse rows holds several entries for each column.
         let stored: usize = rows.iter().map(Vec::len).sum();
         let height = TILE.max(8 * width * rows.len() / stored.max(1));
-        let tiles = rows.chunks(height).zip(labels.chunks(height)).map(tile).collect();
+        let tile = |start: usize| {
+            let own = start..rows.len().min(start + height);
+            let column = |all: &Vec<f64>| all[own.clone()].iter().map(|&entry| Real::from_f64(entry)).collect();
+            (Arc::new(Matrix::of_rows(width, &rows[own.clone()])), column(&labels), weights.as_ref().map(column))
+        };
+        let tiles = (0..rows.len()).step_by(height).map(tile).collect();
         let pad = |width, mut rows: Vec<SparseRow>| {
             rows.resize(rows.len().next_multiple_of(batch), SparseRow::new());
             Arc::new(Matrix::of_rows(width, &rows))
         };
-        let columns = [labels.iter().map(|&label| vec![(0, label)]).collect(), vec![vec![(0, 1.0)]; rows.len()]];
-        let [label_table, presence] = columns.map(|column| pad(1, column));
-        let padded = [pad(width, rows.clone()), label_table, presence];
+        let table = |column: &[f64]| pad(1, column.iter().map(|&entry| vec![(0, entry)]).collect());
+        let all_weights = weights.clone().unwrap_or_else(|| vec![1.0; rows.len()]);
+        let padded = [pad(width, rows.clone()), table(&labels), table(&all_weights)];
         let [value, slope] = [loss.value, loss.slope].map(|formula| Function::builtin(&["z", "y"], formula));
-        let is_tiny = |&(_, entry): &(u32, f64)| entry != 0.0 && entry.abs() < TINY;
+        let [lightest, heaviest] = [f64::min, f64::max].map(|pick| all_weights.iter().copied().fold(1.0, pick));
+        let is_tiny = |&(_, entry): &(u32, f64)| entry != 0.0 && entry.abs() * lightest < TINY;
         let largest_label = labels.iter().fold(1.0, |most: f64, label| most.max(label.abs()));
-        let underflow = if rows.iter().flatten().any(is_tiny) { TINY * largest_label } else { 0.0 };
-        let (greatest, solution) = Default::default();
-        Ok(Self { loss, rows, labels, tiles, value, slope, width, batch, padded, notes, underflow, greatest, solution })
+        let underflow =
+            if rows.iter().flatten().any(is_tiny) { TINY * largest_label * heaviest / lightest } else { 0.0 };
+        let (greatest, solution, projector) = Default::default();
+        Ok(Self {
+            loss,
+            rows,
+            labels,
+            weights,
+            tiles,
+            value,
+            slope,
+            width,
+            batch,
+            padded,
+            notes,
+            title,
+            underflow,
+            greatest,
+            solution,
+            projector,
+        })
     }
 
-    /// The weight of a row in its component, which makes the components average to the mean over the rows.
+    fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// The first and second derivative of a row's weighted loss, in doubles.
+    pub(super) fn derivatives_of(&self, loss: &Loss, row: usize, score: f64) -> (f64, f64) {
+        let (slope, second) = (loss.derivatives)(score, self.labels[row]);
+        (self.weight(row) * slope, self.weight(row) * second)
+    }
+
+    /// A term for each of some rows, times that row's weight.
+    fn weighted(&self, rows: Range<usize>, terms: Vec<Real>, precision: Precision) -> Vec<Real> {
+        let Some(weights) = &self.weights else { return terms };
+        terms.iter().zip(&weights[rows]).map(|(term, &weight)| term.times(&Real::from_f64(weight), precision)).collect()
+    }
+
+    /// A number above the greatest eigenvalue of `A'WA` on some rows, where W has their weights.
+    fn greatest_on(&self, rows: Range<usize>) -> Option<f64> {
+        let scaled =
+            |row: usize| self.rows[row].iter().map(|&(at, entry)| (at, entry * self.weight(row).sqrt())).collect();
+        // Two roundings in each entry move the matrix's norm by at most `2*u*sqrt(width)` of itself.
+        let (own, slack) = match self.weights {
+            Some(_) => (Cow::Owned(rows.map(scaled).collect()), 1.0 + 4.0 * self.width as f64 * f64::EPSILON),
+            None => (Cow::Borrowed(&self.rows[rows]), 1.0),
+        };
+        Some(greatest_eigenvalue(&own, self.width)? * slack)
+    }
+
+    /// The factor of a row in its component, which makes the components average to the mean over the rows.
     pub(super) fn row_weight(&self) -> Rational {
         Rational::from((self.components(), self.rows.len()))
     }
 
-    /// The rows of a component, or all of them, and the weight of each.
+    /// The rows of a component, or all of them, and the factor of each.
     fn part(&self, component: Option<usize>) -> (Range<usize>, Real) {
         let Some(component) = component else {
             return (0..self.rows.len(), Rational::from((1, self.rows.len())).into());
         };
-        (component * self.batch..self.rows.len().min((component + 1) * self.batch), self.row_weight().into())
+        (self.rows_of(component), self.row_weight().into())
+    }
+
+    fn rows_of(&self, component: usize) -> Range<usize> {
+        component * self.batch..self.rows.len().min((component + 1) * self.batch)
     }
 
     /// The products of some rows with a vector.
@@ -104,13 +173,13 @@ impl Data {
         self.labels[rows].iter().map(|&label| Real::from_f64(label)).collect()
     }
 
-    /// The loss or its slope at each of some rows. At zero, where most runs start, one score stands for all.
+    /// The weighted loss or slope at each of some rows. At zero, where most runs start, one score stands for all.
     fn losses(&self, term: &Function, rows: Range<usize>, point: &[Real], precision: Precision) -> Vec<Real> {
         let is_zero = point.iter().all(|entry| entry.is(0));
         let scores = if is_zero { vec![Real::whole(0)] } else { self.scores(rows.clone(), point, precision) };
         let mut terms = term.at(&[&scores, &self.labels_of(rows.clone())], precision);
         terms.resize(rows.len(), terms[0].clone());
-        terms
+        self.weighted(rows, terms, precision)
     }
 
     /// The weighted sum of a component's rows, each times its factor.
@@ -136,36 +205,37 @@ impl Data {
         self.above(sum(), &Function::constant(bound, PRECISION)).map_or(Fact::Unknown, Fact::safely)
     }
 
-    /// The greatest eigenvalue of `A'A/n`.
+    /// The greatest eigenvalue of `A'WA/n`.
     fn greatest(&self) -> Option<f64> {
-        self.greatest
-            .get_or_init(|| greatest_eigenvalue(&self.rows, self.width))
-            .map(|sum| sum / self.rows.len() as f64)
+        self.greatest.get_or_init(|| self.greatest_on(0..self.rows.len())).map(|sum| sum / self.rows.len() as f64)
     }
 
-    /// For each batch, the greatest eigenvalue of `A'A` times the weight of a row.
+    /// For each batch, the greatest eigenvalue of `A'WA` times the factor of a row.
     fn greatest_of_batches(&self) -> Option<Vec<f64>> {
         let weight = self.row_weight().to_f64();
-        self.rows.chunks(self.batch).map(|batch| Some(greatest_eigenvalue(batch, self.width)? * weight)).collect()
+        (0..self.components()).map(|batch| Some(self.greatest_on(self.rows_of(batch))? * weight)).collect()
     }
 
     fn greatest_of_a_batch(&self) -> Option<f64> {
         Some(self.greatest_of_batches()?.into_iter().fold(0.0, f64::max))
     }
 
-    /// The infimum over all scores of the loss with this label: `y - y*log(y)` for Poisson's, and otherwise zero.
-    fn least_loss(&self, label: f64, precision: Precision) -> Real {
+    /// The infimum over all scores of a row's weighted loss: from `y - y*log(y)` for Poisson's, and otherwise zero.
+    fn least_loss(&self, row: usize, precision: Precision) -> Real {
+        let label = self.labels[row];
         if self.loss.labels != LabelUse::Count || label == 0.0 {
             return Real::whole(0);
         }
         let count = Real::from_f64(label);
-        count.minus(&count.times(&Unary::Log.apply(&count, precision), precision), precision)
+        let least = count.minus(&count.times(&Unary::Log.apply(&count, precision), precision), precision);
+        self.weighted(row..row + 1, vec![least], precision).remove(0)
     }
 
     /// For each batch, `size` summed over its rows with their weight.
     fn batch_sums(&self, size: impl Fn(&SparseRow) -> f64) -> impl Iterator<Item = f64> {
         let weight = self.row_weight().to_f64();
-        self.rows.chunks(self.batch).map(move |batch| weight * batch.iter().map(&size).sum::<f64>())
+        let sum = move |batch| self.rows_of(batch).map(|row| self.weight(row) * size(&self.rows[row])).sum::<f64>();
+        (0..self.components()).map(move |batch| weight * sum(batch))
     }
 
     /// `L0` and `L1` of the Poisson loss, for the whole sum or for single rows.
@@ -174,11 +244,12 @@ impl Data {
         let widest = squares().fold(0.0, f64::max);
         let has_ones =
             self.rows[0].iter().any(|entry| entry.1 == 1.0 && self.rows.iter().all(|row| row.contains(entry)));
+        let counts = || self.labels.iter().enumerate().map(|(row, count)| self.weight(row) * count);
         let sums = match of_rows {
             true if self.batch == 1 => {
-                [squares().zip(&self.labels).map(|(square, y)| square * y).fold(0.0, f64::max), widest.sqrt()]
+                [squares().zip(counts()).map(|(square, y)| square * y).fold(0.0, f64::max), widest.sqrt()]
             }
-            false if has_ones => [widest * self.labels.iter().sum::<f64>() / self.rows.len() as f64, widest],
+            false if has_ones => [widest * counts().sum::<f64>() / self.rows.len() as f64, widest],
             _ => return Fact::Unknown,
         };
         let level = |sum: f64| Some(Level { value: self.above(Some(sum), &Real::whole(1))?, sharp: false });
@@ -189,19 +260,34 @@ impl Data {
         if self.loss.name != "least-squares" {
             return Fact::Impossible("the loss has no positive lower bound on its curvature");
         }
-        let least =
-            (self.width <= MAX_SIZE).then(|| least_eigenvalue(&gram(&self.rows, self.width, |_| 1.0), self.rows.len()));
+        let least = (self.width <= MAX_SIZE)
+            .then(|| least_eigenvalue(&gram(&self.rows, self.width, |row| self.weight(row)), self.rows.len()));
         let modulus = least
             .flatten()
             .filter(|least| *least > TINY * TINY)
+            .or_else(|| self.least_in_any_units())
             .map(|least| Real::from_f64(least).over(&Real::whole(self.rows.len()), PRECISION));
         modulus
             .and_then(|modulus| Decimal::of(&modulus, DIGITS, Side::Down)?.to_rational())
-            .map_or(Fact::Unknown, Fact::safely)
+            .map_or_else(|| self.flatness(), Fact::safely)
     }
 
-    fn solution(&self) -> Option<&Solution> {
-        self.solution.get_or_init(|| self.solve()).as_ref()
+    /// A positive number below the least eigenvalue of `A'WA`, also where the columns' sizes are far apart.
+    fn least_in_any_units(&self) -> Option<f64> {
+        let weights = Vec::from_iter((0..self.rows.len()).map(|row| self.weight(row)));
+        least_eigenvalue_on(&self.rows, &Vec::from_iter(0..self.width), &weights)
+    }
+
+    /// What follows for strong convexity where no modulus was found.
+    fn flatness(&self) -> Fact {
+        match self.rows.len() < self.width || self.solution().is_ok_and(|solution| solution.flat.is_some()) {
+            true => Fact::Impossible("the columns are linearly dependent, so f is flat along a line"),
+            false => Fact::Unknown,
+        }
+    }
+
+    fn solution(&self) -> Result<&Solution, &Obstacle> {
+        cached(&self.solution, || self.solve()).as_ref()
     }
 }
 
@@ -227,7 +313,8 @@ impl Family for Data {
     fn hessian(&self, point: &[Real], direction: &[Real], component: Option<usize>, precision: Precision) -> Vec<Real> {
         let (rows, _) = self.part(component);
         let [scores, changes] = [point, direction].map(|vector| self.scores(rows.clone(), vector, precision));
-        self.combined(component, &self.slope.rates(&[&scores, &self.labels_of(rows)], &changes, precision), precision)
+        let rates = self.slope.rates(&[&scores, &self.labels_of(rows.clone())], &changes, precision);
+        self.combined(component, &self.weighted(rows, rates, precision), precision)
     }
 
     fn cost(&self, component: Option<usize>) -> usize {
@@ -235,16 +322,27 @@ impl Family for Data {
     }
 
     fn minimum(&self, _: Precision) -> Option<Real> {
-        self.solution().map(|solution| solution.minimum.clone())
+        self.solution().ok().map(|solution| solution.minimum.clone())
     }
 
-    fn minimizer(&self, _: &[Rational]) -> Option<Vec<Real>> {
-        self.solution().map(|solution| solution.minimizer.clone())
+    fn minimizer(&self, start: &[Rational]) -> Option<Vec<Real>> {
+        self.solution().ok()?.minimizer(&reals(start))
     }
 
-    /// A certified minimizer has a definite Hessian.
+    fn why_no_minimizer(&self) -> Option<String> {
+        Some(self.in_words(self.solution().err()?))
+    }
+
     fn minimizers(&self) -> Minimizers<'_> {
-        Minimizers::One
+        let Ok(Solution { flat: Some(flat), .. }) = self.solution() else { return Minimizers::One };
+        let with_table = |projector: Square| {
+            let table = matrix_of(self.width, projector.0.iter().flatten());
+            (projector, table)
+        };
+        match cached(&self.projector, || flat.projector(self.width).map(with_table)) {
+            Some((projector, table)) => Minimizers::Flat { projector, table },
+            None => Minimizers::Unknown,
+        }
     }
 
     fn is_affine(&self) -> bool {
@@ -259,11 +357,9 @@ impl Family for Data {
         let Convexity::Convex(second) = self.loss.convexity else {
             return Some(Unary::Neg.apply(self.fact(Property::WeaklyConvex, Given::default()).level()?, PRECISION));
         };
-        let (count, precision) = (self.rows.len(), Precision::bits(64));
-        let seconds = Function::builtin(&["z"], second).at(&[&self.scores(0..count, region, precision)], precision);
-        let weights = Vec::from_iter(seconds.iter().map(|second| second.f64_ends().0).cycle().take(count));
+        let weights = self.curvatures(second, region, Precision::bits(64));
         let least = least_eigenvalue_on(&self.rows, axes, &weights).unwrap_or(0.0);
-        Some(Real::from_f64(least).over(&Real::whole(count), PRECISION))
+        Some(Real::from_f64(least).over(&Real::whole(self.rows.len()), PRECISION))
     }
 
     fn rough(&self) -> Option<&dyn Rough> {
@@ -274,7 +370,7 @@ impl Family for Data {
     fn component_infimum(&self, component: usize, precision: Precision) -> Option<Real> {
         (self.batch == 1).then(|| match self.rows[component].iter().all(|&(_, entry)| entry == 0.0) {
             true => self.value(&vec![Real::whole(0); self.width], Some(component), precision),
-            false => self.least_loss(self.labels[component], precision),
+            false => self.least_loss(component, precision),
         })
     }
 
@@ -296,7 +392,7 @@ impl Family for Data {
         self.scores(0..self.rows.len(), &reals(direction), PRECISION).iter().all(|score| score.is(0))
     }
 
-    /// For least squares on a single row a, it is a gradient step of size `step/(1 + step*norm(a)^2)`.
+    /// For least squares on a single row a of weight w, it is a gradient step of size `step/(1 + step*w*norm(a)^2)`.
     fn proximal_step(
         &self,
         point: &[Real],
@@ -304,9 +400,10 @@ impl Family for Data {
         component: Option<usize>,
         precision: Precision,
     ) -> Option<Vec<Real>> {
-        let row = &self.rows[component.filter(|_| self.batch == 1 && self.is_affine())?];
-        let entries = Vec::from_iter(row.iter().map(|&(_, entry)| Real::from_f64(entry)));
-        let divisor = step.times(&Real::squared_norm(&entries, precision), precision).plus(&Real::whole(1), precision);
+        let index = component.filter(|_| self.batch == 1 && self.is_affine())?;
+        let entries = Vec::from_iter(self.rows[index].iter().map(|&(_, entry)| Real::from_f64(entry)));
+        let curvature = Real::squared_norm(&entries, precision).times(&Real::from_f64(self.weight(index)), precision);
+        let divisor = step.times(&curvature, precision).plus(&Real::whole(1), precision);
         let (size, gradient) = (step.over(&divisor, precision), self.gradient(point, component, precision).entries);
         Some(
             point
@@ -319,8 +416,8 @@ impl Family for Data {
 
     /// The mean of each row's least loss.
     fn floor(&self, precision: Precision) -> Option<Real> {
-        let counts = self.labels.iter().filter(|_| self.loss.labels == LabelUse::Count);
-        let terms: Vec<Real> = counts.map(|&label| self.least_loss(label, precision)).collect();
+        let counts = (0..self.rows.len()).filter(|_| self.loss.labels == LabelUse::Count);
+        let terms: Vec<Real> = counts.map(|row| self.least_loss(row, precision)).collect();
         Some(Real::sum(&terms, precision).over(&Real::whole(self.rows.len()), precision))
     }
 
@@ -338,7 +435,8 @@ impl Family for Data {
             Property::RelaxedSmooth if *labels == LabelUse::Count => self.poisson_smoothness(false),
             Property::ComponentsRelaxedSmooth if *labels == LabelUse::Count => self.poisson_smoothness(true),
             Property::BoundedGradient => self.bounded(*steepest, steep, || {
-                let mean_norm = self.rows.iter().map(norm).sum::<f64>() / self.rows.len() as f64;
+                let norms = self.rows.iter().enumerate().map(|(index, row)| self.weight(index) * norm(row));
+                let mean_norm = norms.sum::<f64>() / self.rows.len() as f64;
                 Some(self.greatest().map_or(mean_norm, |greatest| greatest.sqrt().min(mean_norm)))
             }),
             Property::BoundedVariance => {
@@ -357,6 +455,9 @@ impl Family for Data {
             }
             Property::WeaklyConvex if let Convexity::Weak(concavity) = convexity => {
                 self.bounded(Some(concavity), curved, || self.greatest())
+            }
+            Property::Minimizer if let Err(Obstacle::NoMinimizer) = self.solution() => {
+                Fact::Impossible(self.separation())
             }
             Property::LocallySmooth => Fact::Proved(Vec::new()),
             Property::StronglyConvex => self.strong_convexity(),
