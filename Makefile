@@ -67,7 +67,7 @@ regression: build
 	$(BOUNDCHECK) verify --baseline tests/baseline.json --junit target/theory.xml
 
 baseline: build
-	$(BOUNDCHECK) verify --format json > target/baseline.json
+	$(BOUNDCHECK) verify --save-baseline target/baseline.json
 	mv target/baseline.json tests/baseline.json
 
 # Rewrites the record of what `prove` proves, which `list` shows.

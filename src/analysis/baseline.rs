@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use rug::Rational;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result};
 use crate::exact::parse_number;
-use crate::spec::{newer_format, read_file};
+use crate::spec::{FORMAT, newer_format, read_file};
 
 /// Unless the user gives a tolerance, a measure may move by one part in this many.
 const TOLERANCE_PARTS: u32 = 1_000_000;
@@ -103,6 +103,35 @@ fn overlap(old: &Value, new: &Value) -> bool {
     old["interval"].is_array() && new["interval"].is_array() && reaches(old, new) && reaches(new, old)
 }
 
+/// Whether a row's measure is a mean over the runs.
+fn is_a_mean(row: &Value) -> bool {
+    !row["mean"].is_null() || row["is_a_mean"] == true
+}
+
+/// Those of these fields that have values.
+fn only(row: &Value, fields: &[&str]) -> Map<String, Value> {
+    let given = fields.iter().filter(|&&field| !matches!(row[field], Value::Null | Value::Bool(false)));
+    given.map(|&field| (field.to_owned(), row[field].clone())).collect()
+}
+
+/// The parts of a row that a comparison reads.
+fn compared(row: &Value) -> Value {
+    let (mut own, parts): (_, &[(&str, &[&str])]) = match key(row) {
+        "given" => (only(row, &["theorem", "given", "verdict", "claim_verdict", "scope", "bound"]), &[("worst_case", &["upper"])]),
+        _ => {
+            let fields = ["theorem", "check", "verdict", "bound", "steps", "needed", "measured", "interval", "seed", "runs", "bound_depends_on_run"];
+            (only(row, &fields), &[("tune", &["min", "max"])])
+        }
+    };
+    let parts = parts.iter().map(|(name, fields)| ((*name).to_owned(), only(&row[name], fields)));
+    own.extend(parts.filter(|(_, part)| !part.is_empty()).map(|(name, part)| (name, part.into())));
+    if let Some(lines) = row["proof"].as_array().filter(|lines| key(row) == "given" && !lines.is_empty()) {
+        own.insert("proof".to_owned(), lines.iter().map(|line| only(line, &["name", "verdict", "scope"])).collect());
+    }
+    own.extend(is_a_mean(row).then(|| ("is_a_mean".to_owned(), true.into())));
+    own.into()
+}
+
 fn changes_in_row(old: &Value, new: &Value, tolerance: &Rational) -> Vec<Difference> {
     // The worst of many runs or samples has no interval, so it can be compared only on the same draws.
     let same_draws = old["seed"] == new["seed"] && old["runs"] == new["runs"];
@@ -110,7 +139,7 @@ fn changes_in_row(old: &Value, new: &Value, tolerance: &Rational) -> Vec<Differe
     // So can both sides where the bound depends on the run, since the interval is that of their difference.
     let moves_with_the_draws = !same_draws && old["runs"] != 1 && old["bound_depends_on_run"] == true;
     let is_comparable = (same_draws || !is_extreme) && !moves_with_the_draws;
-    let is_of_a_sample = !is_comparable && old["mean"].is_null();
+    let is_of_a_sample = !is_comparable && !is_a_mean(old);
     let is_compared = |field: &Field| match field {
         Field::Verdict | Field::ClaimVerdict | Field::Scope | Field::WorstCase => true,
         Field::Bound if moves_with_the_draws => false,
@@ -183,7 +212,7 @@ impl Baseline {
     pub fn load(path: &Path, command: &str) -> Result<Self> {
         let refusal = |cause: &dyn std::fmt::Display| {
             Error::new(format!("{} is not a baseline: {cause}", path.display()))
-                .with_help(format!("make one with `boundcheck {command} --format json`"))
+                .with_help(format!("make one with `boundcheck {command} --save-baseline FILE`"))
         };
         let document: Value = serde_json::from_str(&read_file(path)?).map_err(|cause| refusal(&cause))?;
         newer_format(&path.display().to_string(), document["format"].as_u64().unwrap_or(0))?;
@@ -198,6 +227,13 @@ impl Baseline {
             }),
             None => Err(refusal(&format!("it does not hold results of `{command}`"))),
         }
+    }
+
+    /// As a file, with only the fields that [`Self::changes`] reads.
+    pub fn to_text(&self) -> String {
+        let rows = Vec::from_iter(self.rows.iter().map(compared));
+        let statements = Vec::from_iter(self.statements.iter().map(|own| only(own, &["theorem", "parts"])));
+        format!("{:#}\n", json!({"format": FORMAT, "results": rows, "statements": statements}))
     }
 
     /// Checks that are new are no change, and those of one name are paired in order.

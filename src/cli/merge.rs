@@ -63,7 +63,7 @@ impl Merge {
             }
             Work::Refute(request) => {
                 let misplaced =
-                    || Error::new("--baseline and --junit are for the parts of verify, and these are of refute");
+                    || Error::new("--baseline, --save-baseline and --junit are for the parts of verify, and these are of refute");
                 let outputs =
                     RefuteOutputs { witness: self.out, files: self.output.into_files().ok_or_else(misplaced)? };
                 let request = Refute { trace: self.trace, ..request.clone() };

@@ -38,7 +38,7 @@ impl VerifyOutputs {
 
     /// The flags for plots and reports, unless others were given too.
     pub fn into_files(self) -> Option<FileFlags> {
-        (self.regression.inputs().is_none() && self.regression.outputs().is_none()).then_some(self.files)
+        (self.regression.inputs().is_none() && self.regression.outputs().next().is_none()).then_some(self.files)
     }
 
     pub fn present(&self, mut plan: VerifyPlan, parts: Option<&Parts>, common: &Common, style: Style) -> Result<Reply> {
@@ -52,7 +52,7 @@ impl VerifyOutputs {
         let (rows, overview) = (run.rows(), run.overview());
         let changes = self.regression.compare(baseline, || report::baseline(&rows));
         let changes = changes.as_deref();
-        let has_junit = self.regression.write(|| report::junit(&rows, changes));
+        let is_recorded = self.regression.write(|| report::baseline(&rows), || report::junit(&rows, changes));
         let is_drawn = self.files.write(
             common,
             || report::verify_figure(&run.curves(&Bar::new())),
@@ -64,7 +64,7 @@ impl VerifyOutputs {
         Ok(Reply {
             text: printed(common, |format| Ok(report::verify(&rows, &plan.arguments, &overview, format, style)))?,
             status: run.status(changes.unwrap_or_default()),
-            is_written: has_junit && is_drawn,
+            is_written: is_recorded && is_drawn,
         })
     }
 }

@@ -107,7 +107,7 @@ impl Outputs {
     fn deliver(&self, run: &ProveRun<'_>, baseline: Option<Baseline>, common: &Common, text: String) -> Reply {
         let changes = self.regression.compare(baseline, || report::proof_baseline(&run.rows));
         let changes = changes.as_deref();
-        let has_junit = self.regression.write(|| report::proof_junit(&run.rows, changes));
+        let is_recorded = self.regression.write(|| report::proof_baseline(&run.rows), || report::proof_junit(&run.rows, changes));
         let is_drawn = self.files.write(
             common,
             || report::prove_figure(&run.rows),
@@ -116,6 +116,6 @@ impl Outputs {
         if let Some(capture) = captured() {
             capture.keep_proofs(&run.rows);
         }
-        Reply { text, status: run.status_with(changes.unwrap_or_default()), is_written: has_junit && is_drawn }
+        Reply { text, status: run.status_with(changes.unwrap_or_default()), is_written: is_recorded && is_drawn }
     }
 }

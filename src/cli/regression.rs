@@ -1,4 +1,4 @@
-//! The flags that make a command a regression test: a baseline to compare with, and a JUnit file.
+//! The flags that make a command a regression test: a baseline to save or to compare with, and a JUnit file.
 
 use std::path::PathBuf;
 
@@ -15,9 +15,12 @@ use crate::report;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Regression tests")]
 pub(super) struct RegressionFlags {
-    /// Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed
+    /// Compare with a file from --save-baseline or from `--format json`, and exit with 1 if a statement or a result has changed
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// Write a baseline: the statements, and those parts of the results that --baseline compares
+    #[arg(long, value_name = "FILE")]
+    save_baseline: Option<PathBuf>,
     /// The share by which a result may move from the baseline, besides any sampling error [default: 1e-6]
     #[arg(long, value_name = "SHARE", value_parser = tolerance, requires = "baseline")]
     tolerance: Option<Rational>,
@@ -32,15 +35,15 @@ fn tolerance(text: &str) -> std::result::Result<Rational, String> {
 
 impl RegressionFlags {
     pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.baseline.iter_mut().chain(&mut self.junit)
+        self.baseline.iter_mut().chain(&mut self.save_baseline).chain(&mut self.junit)
     }
 
     pub fn inputs(&self) -> Option<PathBuf> {
         self.baseline.clone()
     }
 
-    pub fn outputs(&self) -> Option<Output<'_>> {
-        Kind::Junit.at(&self.junit)
+    pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
+        Kind::Baseline.at(&self.save_baseline).into_iter().chain(Kind::Junit.at(&self.junit))
     }
 
     /// The baseline, which this command must have written.
@@ -55,8 +58,9 @@ impl RegressionFlags {
         Some(changes)
     }
 
-    /// Writes the JUnit file if one was asked for, and says whether it could.
-    pub fn write(&self, junit: impl FnOnce() -> String) -> bool {
-        self.outputs().is_none_or(|output| deliver(output, Ok(junit())))
+    /// Writes the files that were asked for, and says whether it could.
+    pub fn write(&self, now: impl FnOnce() -> Baseline, junit: impl FnOnce() -> String) -> bool {
+        let has_baseline = Kind::Baseline.at(&self.save_baseline).is_none_or(|output| deliver(output, Ok(now().to_text())));
+        Kind::Junit.at(&self.junit).is_none_or(|output| deliver(output, Ok(junit()))) && has_baseline
     }
 }

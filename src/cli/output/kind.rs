@@ -18,6 +18,7 @@ pub(in crate::cli) enum Kind {
     Plot,
     Report,
     Junit,
+    Baseline,
     Witness,
     /// What `prove` writes: a certificate, or a witness.
     Evidence,
@@ -37,6 +38,7 @@ impl Kind {
             Self::Plot => is_plot(&text),
             Self::Report => is_report(&text),
             Self::Junit => is_junit(&text),
+            Self::Baseline => is_baseline(&text),
             Self::Witness => is_witness(&text, "refute"),
             Self::Evidence => is_certificate(&text) || is_witness(&text, "prove"),
             Self::Part => is_part(&text),
@@ -66,6 +68,13 @@ fn is_report(text: &str) -> bool {
 fn is_junit(text: &str) -> bool {
     let root = text.strip_prefix(r#"<?xml version="1.0" encoding="UTF-8"?>"#);
     root.is_some_and(|root| root.trim_start().starts_with(r#"<testsuites name="boundcheck" "#))
+}
+
+/// The whole JSON output of `verify` or of `prove` serves as a baseline too.
+fn is_baseline(text: &str) -> bool {
+    let Ok(file) = serde_json::from_str::<Value>(text) else { return false };
+    let has_verdicts = |rows: &Vec<Value>| rows.iter().all(|row| row["theorem"].is_string() && row["verdict"].is_string());
+    file["format"].is_u64() && file["statements"].is_array() && file["results"].as_array().is_some_and(has_verdicts)
 }
 
 /// A witness that was given a second check, or whose check was renamed, is the user's theorem.

@@ -97,6 +97,7 @@ impl Output<'_> {
             Kind::Plot => other("a plot that boundcheck drew", "--plot"),
             Kind::Report => other("a report that boundcheck wrote", "--report"),
             Kind::Junit => other("JUnit XML that boundcheck wrote", "--junit"),
+            Kind::Baseline => other("a baseline", "--save-baseline"),
             Kind::Witness => other("a witness that refute found", "--out"),
             Kind::Evidence => other("a certificate or a witness that prove wrote", "--out"),
             Kind::Part => other("a shard's part", "--out"),
