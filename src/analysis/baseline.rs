@@ -117,9 +117,24 @@ fn only(row: &Value, fields: &[&str]) -> Map<String, Value> {
 /// The parts of a row that a comparison reads.
 fn compared(row: &Value) -> Value {
     let (mut own, parts): (_, &[(&str, &[&str])]) = match key(row) {
-        "given" => (only(row, &["theorem", "given", "verdict", "claim_verdict", "scope", "bound"]), &[("worst_case", &["upper"])]),
+        "given" => (
+            only(row, &["theorem", "given", "verdict", "claim_verdict", "scope", "bound"]),
+            &[("worst_case", &["upper"])],
+        ),
         _ => {
-            let fields = ["theorem", "check", "verdict", "bound", "steps", "needed", "measured", "interval", "seed", "runs", "bound_depends_on_run"];
+            let fields = [
+                "theorem",
+                "check",
+                "verdict",
+                "bound",
+                "steps",
+                "needed",
+                "measured",
+                "interval",
+                "seed",
+                "runs",
+                "bound_depends_on_run",
+            ];
             (only(row, &fields), &[("tune", &["min", "max"])])
         }
     };

@@ -62,8 +62,11 @@ impl Merge {
                 self.output.present(plan, Some(&parts), &common, style)
             }
             Work::Refute(request) => {
-                let misplaced =
-                    || Error::new("--baseline, --save-baseline and --junit are for the parts of verify, and these are of refute");
+                let misplaced = || {
+                    Error::new(
+                        "--baseline, --save-baseline and --junit are for the parts of verify, and these are of refute",
+                    )
+                };
                 let outputs =
                     RefuteOutputs { witness: self.out, files: self.output.into_files().ok_or_else(misplaced)? };
                 let request = Refute { trace: self.trace, ..request.clone() };

@@ -107,7 +107,8 @@ impl Outputs {
     fn deliver(&self, run: &ProveRun<'_>, baseline: Option<Baseline>, common: &Common, text: String) -> Reply {
         let changes = self.regression.compare(baseline, || report::proof_baseline(&run.rows));
         let changes = changes.as_deref();
-        let is_recorded = self.regression.write(|| report::proof_baseline(&run.rows), || report::proof_junit(&run.rows, changes));
+        let is_recorded =
+            self.regression.write(|| report::proof_baseline(&run.rows), || report::proof_junit(&run.rows, changes));
         let is_drawn = self.files.write(
             common,
             || report::prove_figure(&run.rows),

@@ -15,7 +15,7 @@ use crate::report;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Regression tests")]
 pub(super) struct RegressionFlags {
-    /// Compare with a file from --save-baseline or from `--format json`, and exit with 1 if a statement or a result has changed
+    /// Compare with a saved baseline or an earlier `--format json`, and exit with 1 if a statement or a result has changed
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// Write a baseline: the statements, and those parts of the results that --baseline compares
@@ -60,7 +60,8 @@ impl RegressionFlags {
 
     /// Writes the files that were asked for, and says whether it could.
     pub fn write(&self, now: impl FnOnce() -> Baseline, junit: impl FnOnce() -> String) -> bool {
-        let has_baseline = Kind::Baseline.at(&self.save_baseline).is_none_or(|output| deliver(output, Ok(now().to_text())));
+        let has_baseline =
+            Kind::Baseline.at(&self.save_baseline).is_none_or(|output| deliver(output, Ok(now().to_text())));
         Kind::Junit.at(&self.junit).is_none_or(|output| deliver(output, Ok(junit()))) && has_baseline
     }
 }

@@ -46,6 +46,7 @@ fn choose(table: &Table, roles: Roles<'_>, kept: &[usize], notes: &mut Vec<Strin
         let cause = format!("{}: column {} cannot be kept as a feature", table.file, table.title(column));
         return Err(Error::new(cause).with_help("it must hold numbers, and have no other use"));
     }
+    let has_an_index = !index.is_empty();
     for (columns, kind, undo) in
         [(index, "index", " --keep COLUMN makes it a feature."), (text, "text", ""), (empty, "empty", "")]
     {
@@ -55,7 +56,8 @@ fn choose(table: &Table, roles: Roles<'_>, kept: &[usize], notes: &mut Vec<Strin
     }
     if numeric.is_empty() {
         let cause = format!("{} has no column of numbers besides the label, {}", table.file, table.title(label));
-        return Err(Error::new(cause));
+        let help = "row numbers are left out, unless --keep names their column";
+        return Err(if has_an_index { Error::new(cause).with_help(help) } else { Error::new(cause) });
     }
     Ok((label, numeric))
 }

@@ -57,7 +57,9 @@ impl Shown {
 fn caption(row: &Record, words: &[&str]) -> Option<usize> {
     row.cells.iter().position(|cell| {
         let own = || cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        cell.len() < 40 && is_text(cell) && own().any(|word| words.contains(&&*word.to_lowercase()))
+        cell.len() < 40
+            && cell.contains(char::is_alphabetic)
+            && own().any(|word| words.contains(&&*word.to_lowercase()))
     })
 }
 
@@ -67,14 +69,12 @@ struct Sums {
 }
 
 impl Sums {
-    fn of<'a>(rows: impl Iterator<Item = &'a Record>, width: usize, decimal: Decimal) -> Self {
-        let mut sums = Self { decimal, columns: vec![Sum::default(); width] };
-        rows.for_each(|row| sums.add(row));
-        sums
+    fn new(width: usize, decimal: Decimal) -> Self {
+        Self { decimal, columns: vec![Sum::default(); width] }
     }
 
-    fn add(&mut self, row: &Record) {
-        for (sum, value) in self.columns.iter_mut().zip(row.cells.iter().map(|cell| self.decimal.read(cell))) {
+    fn add(&mut self, values: &[Option<f64>]) {
+        for (sum, value) in self.columns.iter_mut().zip(values) {
             let Some(value) = value else { continue };
             *sum = Sum { total: sum.total + value, largest: sum.largest.max(value.abs()), count: sum.count + 1 };
         }
@@ -104,15 +104,16 @@ pub(super) fn summary_lines(rows: &[Record], width: usize, decimal: Option<Decim
     let is_captioned = |row: &Record| [&TOTALS[..], &MEANS, &STATISTICS].iter().any(|own| caption(row, own).is_some());
     let (body, foot) = rows.split_at(rows.iter().rposition(|row| !is_captioned(row)).map_or(rows.len(), |at| at + 1));
 
-    let [mut all, mut group] = [(); 2].map(|()| Sums::of([].iter(), width, decimal));
+    let [mut all, mut group] = [(); 2].map(|()| Sums::new(width, decimal));
     let (mut found, mut ordinary) = (Vec::new(), Vec::new());
     for (index, row) in rows.iter().enumerate() {
         let is_last = index + 1 == body.len() && index >= FEWEST;
-        if (group.are(row) || all.are(row)) && (is_last || caption(row, &TOTALS).is_some()) {
+        if (is_last || caption(row, &TOTALS).is_some()) && (group.are(row) || all.are(row)) {
             found.push(row.line);
-            group = Sums::of([].iter(), width, decimal);
+            group = Sums::new(width, decimal);
         } else if index < body.len() {
-            [&mut all, &mut group].into_iter().for_each(|sums| sums.add(row));
+            let values = Vec::from_iter(row.cells.iter().map(|cell| decimal.read(cell)));
+            [&mut all, &mut group].into_iter().for_each(|sums| sums.add(&values));
             ordinary.push(row);
         }
     }

@@ -12,7 +12,8 @@ fn a_baseline_names_what_changed_and_allows_sampling_error() {
     };
     std::fs::write(folder.path().join("old.json"), verify(&original, "--format json").stdout).unwrap();
     assert_eq!(verify(&original, "--save-baseline saved.json").code, 0);
-    let [whole, saved] = ["old.json", "saved.json"].map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
+    let [whole, saved] =
+        ["old.json", "saved.json"].map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
     assert!(whole.contains("\"reason\"") && !saved.contains("\"reason\"") && !saved.contains("\"constants\""));
     // The saved file must show just what the whole output shows.
     let compare = |yaml: &str, flags: &str| {

@@ -73,7 +73,8 @@ fn is_junit(text: &str) -> bool {
 /// The whole JSON output of `verify` or of `prove` serves as a baseline too.
 fn is_baseline(text: &str) -> bool {
     let Ok(file) = serde_json::from_str::<Value>(text) else { return false };
-    let has_verdicts = |rows: &Vec<Value>| rows.iter().all(|row| row["theorem"].is_string() && row["verdict"].is_string());
+    let has_verdicts =
+        |rows: &Vec<Value>| rows.iter().all(|row| row["theorem"].is_string() && row["verdict"].is_string());
     file["format"].is_u64() && file["statements"].is_array() && file["results"].as_array().is_some_and(has_verdicts)
 }
 
