@@ -8,6 +8,7 @@ mod choices;
 mod derivative;
 mod fold;
 mod function;
+mod listing;
 mod lower;
 mod matrix;
 mod node;

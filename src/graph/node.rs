@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::listing::Listing;
 use super::{Matrix, fold};
 use crate::exact::{Binary, Precision, Real, Unary};
 use crate::random::subsets;
@@ -148,6 +149,8 @@ pub(crate) struct Graph {
     /// The nodes of the top level, then of each loop that is still open.
     pub blocks: Vec<Vec<Id>>,
     pub(super) log: DrawLog,
+    /// While it is set, draws are numbers and not nodes.
+    pub(super) listing: Option<Listing>,
     shared: HashMap<(Op, Vec<Id>, usize), Id>,
     constant_nodes: HashMap<Vec<u64>, Vec<Id>>,
     /// Enclosures of counters, from which those of indices follow.
@@ -193,7 +196,19 @@ impl Graph {
         let (nodes, loops, constants, matrices) = Default::default();
         let (log, shared, constant_nodes, ranges) = Default::default();
         let blocks = vec![Vec::new()];
-        Self { precision, nodes, loops, constants, matrices, blocks, log, shared, constant_nodes, ranges }
+        Self {
+            precision,
+            nodes,
+            loops,
+            constants,
+            matrices,
+            blocks,
+            log,
+            listing: None,
+            shared,
+            constant_nodes,
+            ranges,
+        }
     }
 
     fn push(&mut self, node: Node) -> Value {
@@ -232,9 +247,11 @@ impl Graph {
             return self.spread(&Value::whole(1), len);
         }
         if self.log.position == self.log.draws.len() {
-            let args = args.iter().map(|arg| self.id(arg)).collect();
-            let node = self.pinned(Op::Draw(draw), args, len);
-            self.log.draws.push(node);
+            let drawn = self.listed(draw, args, len).unwrap_or_else(|| {
+                let args = args.iter().map(|arg| self.id(arg)).collect();
+                self.pinned(Op::Draw(draw), args, len)
+            });
+            self.log.draws.push(drawn);
         }
         self.log.position += 1;
         self.log.draws[self.log.position - 1].clone()

@@ -142,3 +142,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn outcomes_that_are_written_out_have_the_exact_law() {
+    for (step, count, mean) in [
+        ("s = pick(3)^2", 3, "14/3"),
+        ("s = bernoulli(1/5)*pick(2)", 4, "3/10"),
+        ("for i in shuffle(3) { s = 10*s + i }", 6, "222"),
+        ("s = dot(randk([1, 2, 4], 2), [1, 1, 1])^2", 6, "70/3"),
+    ] {
+        let own = theorem(&format!(
+            "id: t\nmethod: {{init: s = 0, step: '{step}'}}\nclaim: {{measure: s, over: at 1, holds: always}}\nproof: {{line: E(next(s)) <= 0}}"
+        ));
+        let (setting, mut graph) = (setting(&own, None, ""), Graph::new(Precision::BASE));
+        let mut lowering = setting.lowering(&mut graph);
+        lowering.unrolls = true;
+        lowering.init().unwrap();
+        let of_the_line =
+            lowering.on_one_outcome(Vec::new(), |lowering| lowering.sides(&own.proof[0].1).unwrap().small);
+        let outcomes = lowering
+            .on_each_outcome(|lowering| lowering.advance().and_then(|()| lowering.term(&own.claim.measure)).ok())
+            .unwrap();
+        assert_eq!(outcomes.len(), count, "{step}");
+        assert_eq!([graph.weighted_sum(outcomes), of_the_line], [(); 2].map(|()| Value::from(number(mean))), "{step}");
+    }
+}

@@ -171,6 +171,23 @@ proptest! {
     }
 
     #[test]
+    fn finite_sum_constants_hold(rises in rows(3, 1..20), pull in -9..9i32, point in point(), kind in 0..3) {
+        let [pull, rest] = [1.0, -1.0].map(|sign| sign * f64::from(pull) / 4.0);
+        let piece = |[left, right]: [f64; 2], pull: f64, tails| {
+            format!("{{family: piecewise, knots: [-1, 0, 2], slopes: [{}, {pull}, {}], tails: {tails}}}", pull - left, pull + right)
+        };
+        // The first two kinds are least at zero, and the third is not known to be.
+        let components = match kind {
+            0 => [piece(rises[0], pull, "linear"), piece(rises[1], rest, "linear"), "{family: quadratic, matrices: [[[3]]]}".to_owned()],
+            1 => [piece(rises[0], 0.0, "constant"), "{family: separable, shape: cauchy}".to_owned(), piece(rises[2], 0.0, "constant")],
+            _ => [piece(rises[0], pull, "linear"), piece(rises[1], 1.0, "linear"), "{family: separable, shape: welsch}".to_owned()],
+        };
+        let sum = problem(&format!("{{family: finite-sum, components: [{}], x0: [2]}}", components.join(", ")));
+        prop_assert_eq!(sum.minimizer(&mut Graph::new(Precision::BASE)).is_some(), kind < 2);
+        prop_assert!(check_facts(&sum, &point[..1]) >= 8);
+    }
+
+    #[test]
     fn data_constants_hold(features in rows(7, -30..30), point in point(), batch in 1..4usize, ones: bool, weighted: bool) {
         let line = |(index, [a, b]): (usize, &[f64; 2])| {
             format!("{},{a},{},{}\n", 0.1 + (index * index) as f64, if ones { 1.0 } else { *b }, index % 2 * 3)

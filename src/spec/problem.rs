@@ -13,7 +13,8 @@ keys! {
     struct ProblemSpec {
         /// The version of the file format: 1.
         format: Option<Text>,
-        /// `separable`, `quadratic`, `max-affine`, `piecewise`, `interpolated`, `data`, `formula` or `linear-operator`.
+        /// `separable`, `quadratic`, `max-affine`, `piecewise`, `interpolated`, `data`, `formula`, `linear-operator` or
+        /// `finite-sum`.
         family: Text,
         /// The start: a list, or one number for every coordinate.
         x0: Option<Numbers>,
@@ -67,6 +68,8 @@ keys! {
         constant: Option<Text>,
         /// interpolated: the operator at each point.
         images: Option<Vec<Numbers>>,
+        /// finite-sum: the functions whose mean it is, each with a `family` and that family's keys.
+        components: Option<Vec<ProblemSpec>>,
         /// data: a LIBSVM, ARFF or delimited file, relative to this one.
         file: Option<Text>,
         /// data: `logistic`, `least-squares`, `sigmoid`, `cauchy` or `poisson`.
@@ -254,6 +257,7 @@ impl ProblemSpec {
             ("operator", self.operator.is_some()),
             ("constant", self.constant.is_some()),
             ("images", self.images.is_some()),
+            ("components", self.components.is_some()),
             ("file", self.file.is_some()),
             ("loss", self.loss.is_some()),
             ("label", self.label.is_some()),

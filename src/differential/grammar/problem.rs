@@ -88,6 +88,14 @@ impl Grammar {
                 let matrices = (0..m).map(|own| Vec::from_iter((0..self.dimension).map(|i| row(own, i))));
                 format!("quadratic, matrices: {:?}, centers: [{}]", Vec::from_iter(matrices), rows.join(", "))
             }
+            2 if self.is_whole() && !self.offers.is_simple => {
+                let shapes = ["huber", "cauchy", "duffing"].into_iter().cycle();
+                let parts = rows
+                    .iter()
+                    .zip(shapes)
+                    .map(|(row, shape)| format!("{{family: separable, shape: {shape}, weights: [{row}]}}"));
+                format!("finite-sum, components: [{}]", Vec::from_iter(parts).join(", "))
+            }
             _ => {
                 let shape = ["quadratic", "huber", "cauchy", "cosine", "duffing", "welsch"];
                 let shape = self.one_of(&shape[..if self.offers.is_simple { 2 } else { shape.len() }]);

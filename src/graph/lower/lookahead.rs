@@ -71,6 +71,13 @@ impl Lowering<'_> {
         if self.single_draw {
             return self.term(term);
         }
+        if self.graph.listing.is_some() {
+            let outcomes = self.on_each_outcome(|this| {
+                this.with_draws(None, |this| this.on_a_fresh_path(term, |this| this.term(term))).ok()
+            });
+            let outcomes = outcomes.ok_or_else(|| term.error("this mean cannot be written out"))?;
+            return Ok(self.graph.weighted_sum(outcomes));
+        }
         let beside = replace(&mut self.nested_outcomes, 1.0);
         let (counter, _) = self.graph.open_loop(MAX_STEP_OUTCOMES, &[]);
         let value = self.with_draws(None, |this| this.on_a_fresh_path(term, |this| this.term(term)))?;

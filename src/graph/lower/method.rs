@@ -80,9 +80,10 @@ impl Lowering<'_> {
         };
         let passes = span.count.number().and_then(|count| count.integer()?.to_usize());
         if self.unrolls {
-            let passes = passes.filter(|&passes| passes < 256 && (order.is_none() || passes == 1));
+            let passes = passes.filter(|&passes| passes < 256 && order.iter().all(|order| order.known().is_some()));
             for pass in 1..=passes.ok_or_else(|| domain.ends()[1].error("this loop cannot be written out"))? {
-                self.state.set(counter, self.graph.add(&span.before, &Value::whole(pass)));
+                let value = self.counter_at(&span, order.as_ref(), &Value::whole(pass));
+                self.state.set(counter, value);
                 self.statements(body)?;
             }
             self.state.0[counter] = None;
@@ -98,6 +99,13 @@ impl Lowering<'_> {
             }
         }
         Ok(())
+    }
+
+    fn counter_at(&mut self, span: &Span, order: Option<&Value>, pass: &Value) -> Value {
+        match order {
+            Some(order) => self.graph.get(order, pass, 1),
+            None => self.graph.add(&span.before, pass),
+        }
     }
 
     /// The shapes of a loop's variables show only once its body has run. Where they differ from the shapes on entry,
@@ -118,10 +126,7 @@ impl Lowering<'_> {
             let (starts, most) = (pick(&entry), self.graph.greatest(&span.count));
             let (pass, variables) = self.graph.open_loop(most, &starts);
             self.set_all(&carried, variables.clone());
-            let value = match order {
-                Some(order) => self.graph.get(order, &pass, 1),
-                None => self.graph.add(&span.before, &pass),
-            };
+            let value = self.counter_at(span, order, &pass);
             self.state.set(counter, value);
             self.statements(body)?;
             self.state.0[counter] = None;

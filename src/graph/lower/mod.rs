@@ -6,6 +6,7 @@ mod inequality;
 mod lookahead;
 mod method;
 mod oracle;
+mod outcomes;
 mod recursion;
 mod reduction;
 mod state;

@@ -47,7 +47,7 @@ impl State {
         self.0[place].as_ref().map(|held| &held.value)
     }
 
-    pub(super) fn set(&mut self, place: usize, value: Value) {
+    pub fn set(&mut self, place: usize, value: Value) {
         self.0[place] = Some(Held::plain(value));
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Family;
 use super::data::Data;
+use super::finite_sum::FiniteSum;
 use super::formula::Formula;
 use super::interpolated::Interpolated;
 use super::interpolated_operator::InterpolatedOperator;
@@ -255,6 +256,36 @@ impl Lowered for InterpolatedOperator {
         let share = graph.mul(step, &self.stiffness().into());
         let is_short = graph.binary(Binary::Less, &share, &Value::whole(1));
         graph.select(&is_short, &result, &Real::Undefined.into())
+    }
+}
+
+impl FiniteSum {
+    /// What `of` gives for one component, or its mean over all of them.
+    fn node(
+        &self,
+        graph: &mut Graph,
+        component: Option<&Value>,
+        of: impl Fn(&mut Graph, &dyn Family) -> Value,
+    ) -> Value {
+        let Some(component) = component else {
+            let weight = Value::from(rug::Rational::from((1, self.parts.len())));
+            let shares = Vec::from_iter(self.parts.iter().map(|part| (weight.clone(), of(graph, &**part))));
+            return graph.weighted_sum(shares);
+        };
+        self.parts.iter().zip(1..).fold(Real::Undefined.into(), |others, (part, index)| {
+            let (is_chosen, own) = (graph.binary(Binary::Equal, component, &Value::whole(index)), of(graph, &**part));
+            graph.select(&is_chosen, &own, &others)
+        })
+    }
+}
+
+impl Lowered for FiniteSum {
+    fn value_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.node(graph, component, |graph, part| part.value_node(graph, point, None))
+    }
+
+    fn gradient_node(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.node(graph, component, |graph, part| part.gradient_node(graph, point, None))
     }
 }
 

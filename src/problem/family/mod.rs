@@ -3,6 +3,7 @@
 mod affine;
 mod data;
 mod examples;
+mod finite_sum;
 mod formula;
 mod highest;
 mod interpolated;
@@ -222,7 +223,7 @@ pub(super) trait Family: Lowered + Send + Sync {
 }
 
 /// Each family, with its own keys.
-const FAMILIES: [(&str, &[&str]); 8] = [
+const FAMILIES: [(&str, &[&str]); 9] = [
     ("separable", &["shape", "weights"]),
     ("quadratic", &["matrices", "centers"]),
     ("max-affine", &["slopes", "offsets", "xstar"]),
@@ -247,6 +248,7 @@ const FAMILIES: [(&str, &[&str]); 8] = [
     ),
     ("formula", &["f", "constants"]),
     ("linear-operator", &["matrices", "centers"]),
+    ("finite-sum", &["components"]),
 ];
 
 /// The keys of an `interpolated` problem that has the first of them.
@@ -270,6 +272,7 @@ pub(super) fn build(spec: &ProblemSpec) -> Result<(Box<dyn Family>, Declared)> {
         _ if let Some(class) = class => Box::new(interpolated_operator::InterpolatedOperator::new(spec, class)?),
         "interpolated" => Box::new(interpolated::Interpolated::new(spec)?),
         "linear-operator" => Box::new(linear_operator::LinearOperator::new(spec)?),
+        "finite-sum" => Box::new(finite_sum::FiniteSum::new(spec)?),
         "data" => Box::new(data::Data::new(spec)?),
         _ => return formula::Formula::new(spec).map(|(family, declared)| (Box::new(family) as _, declared)),
     };

@@ -64,6 +64,7 @@ fn in_words(spec: &ProblemSpec) -> &'static str {
         "interpolated" => "a function with given values and gradients at given points",
         "data" => "the mean loss of a linear model on a data set",
         "linear-operator" => "the mean of affine maps, one for each matrix",
+        "finite-sum" => "the mean of its components",
         _ => "given by a formula",
     }
 }
@@ -73,9 +74,16 @@ fn after(keys: &str) -> Markup {
     html! { @if !keys.is_empty() { ", " (text(keys)) } }
 }
 
-pub(super) fn problem(spec: &ProblemSpec) -> Markup {
-    let keys = given!(
+impl Written for ProblemSpec {
+    fn written(&self) -> String {
+        format!("{{family: {}, {}}}", self.family, keys(self))
+    }
+}
+
+fn keys(spec: &ProblemSpec) -> String {
+    given!(
         spec,
+        components,
         shape,
         weights,
         matrices,
@@ -108,10 +116,13 @@ pub(super) fn problem(spec: &ProblemSpec) -> Markup {
         offset,
         x0,
         dim
-    );
+    )
+}
+
+pub(super) fn problem(spec: &ProblemSpec) -> Markup {
     html! { p {
         @if &*spec.family == "linear-operator" || spec.operator.is_some() { "Here the operator is " } @else { "Here f is " }
-        (in_words(spec)) ", with " code { (text(&keys)) } "."
+        (in_words(spec)) ", with " code { (text(&keys(spec))) } "."
         @if let Some(noise) = &spec.noise {
             " Stochastic gradients have " (text(&noise.kind)) " noise, with "
             code { (text(&given!(noise, sigma, scale, direction, q, nu, k, p))) } "."
