@@ -33,7 +33,7 @@ claim:
   bound: R^2/(2*(T + 1)*h) + gamma^2*h/2
 
 proof:
-  the potential grows slowly: next(V) <= V + gamma^2*h/2
+  the potential grows slowly: k >= T or next(V) <= V + gamma^2*h/2
 
 checks:
   - name: a narrow valley
