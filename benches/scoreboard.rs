@@ -28,6 +28,15 @@ const REFUTED: [&str; 11] = [
     "gd-short-step",
 ];
 
+/// The files of `tests/faults/refute`, with the values that their first lines give.
+const FAULTS: [(&str, &str); 5] = [
+    ("local-steps", ""),
+    ("own-assumptions", "a=0.1 b=1 h=0.1 T=4"),
+    ("rate-descent", "L=1 R=1"),
+    ("rate-sgd", "L=1 Delta=1 sigma=1"),
+    ("sgd-one-step", "L_max=1 mu_min=0.1 h=0.7 R=2 s2=1"),
+];
+
 /// A name, and how to run `refute` on it with given flags.
 type Row = (String, Box<dyn Fn(&str) -> Value>);
 
@@ -41,6 +50,19 @@ fn files(folder: &str) -> Vec<Row> {
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "yaml"));
     paths.sort();
     paths.iter().map(|path| named(&path.file_stem().unwrap().to_string_lossy(), path.display().to_string())).collect()
+}
+
+/// The catalogue's theorems with their bounds inside `O(..)`, and with no lines.
+fn wrapped() -> Vec<Row> {
+    let row = |(id, _): Row| -> Option<Row> {
+        let file =
+            serde_yaml::from_str::<Value>(&std::fs::read_to_string(root().join(format!("theorems/{id}.yaml"))).ok()?)
+                .ok()?;
+        let bound = file["claim"]["bound"].as_str()?;
+        let yaml = format!("id: t\nextends: {id}\nclaim: {{bound: 'O({bound})'}}\nproof: null");
+        Some((id, Box::new(move |flags| run_on(&yaml, &format!("refute t.yaml {flags}")).row())))
+    };
+    files("theorems").into_iter().filter_map(row).collect()
 }
 
 fn replays(row: &Value) -> bool {
@@ -78,6 +100,12 @@ fn main() {
     part("mutants", "fall and replay", files("tests/mutants"), &|_, row| replays(row));
     part("refuted", "fall and replay", REFUTED.map(|id| named(id, id.to_owned())).into(), &|_, row| replays(row));
 
+    part("slips", "fall and replay", files("tests/mutants/slips"), &|_, row| replays(row));
+    let faults = FAULTS.map(|(name, values)| named(name, format!("tests/faults/refute/{name}.yaml {values}")));
+    part("faults", "fall, or have a path", faults.into(), &|_, row| replays(row) || !row["growth"].is_null());
+    let is_right = |name: &str, row: &Value| row["growth"].is_null() == name.starts_with("true");
+    part("rates", "have a path just where they are wrong", files("tests/mutants/rates"), &is_right);
+
     let cases = pepit::worst_cases();
     let row = |case: &pepit::WorstCase| -> Row {
         let (yaml, values) = (case.yaml.clone(), case.values.clone());
@@ -93,5 +121,6 @@ fn main() {
         row["verdict"] == "not-refuted" && row["ratio"].as_f64() >= (name == "clip-sgd").then_some(0.55)
     };
     part("true", "stand", files("theorems").into_iter().chain(files("theorems/lemmas")).collect(), &stands);
+    part("wrapped", "have no path", wrapped(), &|_, row| row["growth"].is_null());
     part("open", "stand", files("tests/mutants/open"), &stands);
 }

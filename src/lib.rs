@@ -56,9 +56,11 @@ mod simulate;
 
 mod verify;
 
-mod refute;
+mod instance;
 
 mod prove;
+
+mod refute;
 
 mod estimate;
 

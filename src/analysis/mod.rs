@@ -24,7 +24,7 @@ pub(crate) use curve::{Curves, MOST_PANELS, Stage};
 pub(crate) use instance_curve::{Exhibit, Height, InstanceCurves, MOST_ITERATES, Profile};
 pub(crate) use overview::Overview;
 pub(crate) use pooled::pooled;
-pub(crate) use rows::{ComputeRow, ProveRow, RefuteRow};
+pub(crate) use rows::{ComputeRow, Course, ProveRow, RefuteRow};
 pub(crate) use series::CheckRow;
 pub(crate) use sweep::Sweep;
 pub(crate) use trace::Moment;

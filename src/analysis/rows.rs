@@ -3,9 +3,10 @@
 use super::trace::Moment;
 use crate::bounds::{Binding, Computation};
 use crate::exact::Real;
+use crate::instance::Target;
 use crate::prove::Outcome;
-use crate::refute::{Judged, Refutation, Target};
-use crate::theorem::Theorem;
+use crate::refute::{Judged, Refutation};
+use crate::theorem::{Theorem, Verdict};
 
 pub(crate) struct ComputeRow<'a> {
     pub theorem: &'a Theorem,
@@ -23,9 +24,21 @@ pub(crate) struct ComputeRow<'a> {
     pub notes: Vec<String>,
 }
 
+/// An instance with a ratio above this is no pass, although it could not be confirmed as a counterexample.
+const CLEARLY: f64 = 1.1;
+
+/// Whether a search had its whole budget, or what Ctrl-C left of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Course {
+    Whole,
+    Interrupted,
+    Skipped,
+}
+
 pub(crate) struct RefuteRow<'a> {
     pub theorem: &'a Theorem,
     pub refutation: Refutation,
+    pub course: Course,
     /// Empty unless it was asked for.
     pub trace: Vec<Moment>,
 }
@@ -46,6 +59,25 @@ impl ComputeRow<'_> {
 impl RefuteRow<'_> {
     pub fn is_violated(&self) -> bool {
         self.refutation.best.as_ref().is_some_and(Judged::is_violated)
+    }
+
+    /// A rate that looks wrong is no counterexample, until a run on its path has been replayed.
+    pub fn verdict(&self) -> Verdict {
+        let is_past = self.theorem.claim.order.is_none() && self.refutation.ratio > Some(CLEARLY);
+        match self.course {
+            _ if self.is_violated() => Verdict::Violated,
+            Course::Skipped => Verdict::Undecided,
+            _ if self.refutation.details.growth.is_some() => Verdict::Undecided,
+            _ if is_past && self.refutation.doubt.is_some() => Verdict::Undecided,
+            _ => Verdict::NotRefuted,
+        }
+    }
+
+    /// Each line of the proof, with the largest ratio of its sides and its counterexample.
+    pub fn lines(&self) -> impl Iterator<Item = (&str, Option<f64>, Option<&Judged>)> {
+        let Refutation { lines, details, .. } = &self.refutation;
+        let named = self.theorem.proof.iter().zip(lines).enumerate();
+        named.map(|(index, ((name, _), ratio))| (&**name, *ratio, details.fallen.get(index).and_then(Option::as_ref)))
     }
 
     /// The line of the proof that the instance is aimed at. None if that is the claim.

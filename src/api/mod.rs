@@ -46,9 +46,9 @@ pub use request::Shard;
 pub(crate) use request::{MAX_COUNT, on_threads};
 pub use results::{
     Basis, BestStep, CheckResult, Checkpoint, Comparison, Computed, Conclusion, Condition, Constant, Entrant,
-    Estimated, Failure, Fit, HeldOut, Instance, Interval, Law, LineFailure, LineProof, LineRatio, LineResult, Moment,
-    Outlook, Parameter, Progress, Promise, ProofResult, Proven, Ranking, Rate, Reason, Scope, SearchResult, Searched,
-    Status, Trend, Tuning, Value, Values, Verdict, Verified, WorstCase,
+    Estimated, Failure, Fit, Growth, HeldOut, Instance, Interval, Law, LineFailure, LineProof, LineRatio, LineResult,
+    Moment, Outlook, Parameter, Progress, Promise, ProofResult, Proven, Ranking, Rate, Reason, Scope, SearchResult,
+    Searched, Sighting, Status, Summand, Trend, Tuning, Value, Values, Verdict, Verified, WorstCase,
 };
 pub use selection::Selection;
 pub(crate) use selection::quoted;

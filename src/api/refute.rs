@@ -9,16 +9,19 @@ use super::request::{MAX_COUNT, Shard, check_range, on_threads};
 use super::results::{Searched, Status};
 use super::selection::Selection;
 use super::verify::ERROR_LEVEL;
-use crate::analysis::{Curves, InstanceCurves, RefuteRow};
+use crate::analysis::{Course, Curves, InstanceCurves, RefuteRow};
 use crate::error::{Error, Result};
-use crate::refute::{Campaigns, Judged, Refutation, Search};
+use crate::refute::{Effort, Judged, Refutation, Search, ShardResults, Stage, Watch};
 use crate::spec::Parts;
-use crate::theorem::Theorem;
+use crate::theorem::{Theorem, Verdict};
 
 /// The time for each search, unless a request limits the time or the trials itself.
 const TIME: Duration = Duration::from_secs(10);
-/// The share of the time that goes to searching. The rest is for shrinking and confirming.
+/// The shares of the time by which searching ends, and by which all that is reported has been shrunk and judged.
 const SEARCHING: f64 = 0.9;
+const REPORTING: f64 = 1.04;
+/// The seconds that each piece of the report may take after Ctrl-C.
+const AFTER_AN_INTERRUPTION: f64 = 1.0;
 const MAX_DIMENSION: usize = 100;
 
 /// The request of [`refute`].
@@ -27,9 +30,9 @@ const MAX_DIMENSION: usize = 100;
 pub struct Refute {
     /// The theorems, and the values to keep fixed. There is one search for each theorem and combination of values.
     pub selection: Selection,
-    /// Stop after about this many candidates. With no `time`, the result is then the same every time.
+    /// Stop after at most this many candidates. With no `time`, the result is then the same every time.
     pub trials: Option<usize>,
-    /// Stop each search after about this long. By default 10 seconds, or no limit if `trials` is set.
+    /// Stop each search after this long, unless a counterexample is then being confirmed. By default 10 seconds, or no limit if `trials` is set.
     pub time: Option<Duration>,
     /// Whether to give the run of the instance that was found, step by step.
     pub trace: bool,
@@ -63,6 +66,9 @@ pub(crate) trait SearchProgress: Sync {
     /// `ratio` is the largest so far of the claim's measure to its bound.
     fn reached(&self, _elapsed: Duration, _trials: u64, _ratio: Option<f64>) {}
 
+    /// A counterexample to this theorem is being confirmed, which takes about so many seconds whatever the time limit.
+    fn confirming(&self, _theorem: &str, _seconds: f64) {}
+
     /// A search for a proof of this theorem begins.
     fn began(&self, _theorem: &str) {}
 
@@ -73,6 +79,34 @@ pub(crate) trait SearchProgress: Sync {
 
 impl SearchProgress for () {}
 
+/// Keeps the time of one search.
+struct Timer<'a> {
+    theorem: &'a Theorem,
+    began: Instant,
+    limit: Option<Duration>,
+    progress: &'a dyn SearchProgress,
+}
+
+impl Watch for Timer<'_> {
+    fn seconds_left(&self, stage: Stage) -> f64 {
+        let share = match (stage, self.progress.is_interrupted()) {
+            (Stage::Searching, true) => return 0.0,
+            (Stage::Reporting, true) => return AFTER_AN_INTERRUPTION,
+            (Stage::Searching, false) => SEARCHING,
+            (Stage::Reporting, false) => REPORTING,
+        };
+        self.limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64() * share - self.began.elapsed().as_secs_f64())
+    }
+
+    fn reached(&self, trials: u64, ratio: Option<f64>) {
+        self.progress.reached(self.began.elapsed(), trials, ratio);
+    }
+
+    fn confirming(&self, seconds: f64) {
+        self.progress.confirming(self.theorem.id(), seconds);
+    }
+}
+
 pub(crate) struct RefutePlan<'a> {
     request: &'a Refute,
     chosen: Chosen,
@@ -81,7 +115,6 @@ pub(crate) struct RefutePlan<'a> {
 }
 
 pub(crate) struct RefuteRun<'a> {
-    /// After an interruption, only those of the searches that had begun.
     pub rows: Vec<RefuteRow<'a>>,
 }
 
@@ -115,24 +148,29 @@ impl RefutePlan<'_> {
         self.searches().count() == 1
     }
 
-    /// One for each theorem and combination of values. None of them has a time limit.
-    fn searches(&self) -> impl Iterator<Item = Search<'_>> {
-        self.chosen.theorems.iter().zip(&self.choices).flat_map(move |(Named { theorem, .. }, choices)| {
-            choices.iter().map(move |choice| Search {
-                theorem,
-                fixed: choice.values.clone(),
-                dimension: choice.dimension,
-                seed: self.request.seed,
-                trials: self.request.trials.map(|trials| trials as u64),
-                error_level: ERROR_LEVEL,
-                stop: &|| false,
-            })
-        })
+    /// One for each theorem and combination of values.
+    fn searches(&self) -> impl Iterator<Item = (&Theorem, &Choice)> {
+        let theorems = self.chosen.theorems.iter().zip(&self.choices);
+        theorems.flat_map(|(Named { theorem, .. }, choices)| choices.iter().map(move |choice| (theorem, choice)))
     }
 
-    fn row<'a>(&self, theorem: &'a Theorem, refutation: Refutation) -> Result<RefuteRow<'a>> {
+    /// Does something with one search, whose time starts now.
+    fn with_search<T>(
+        &self,
+        (theorem, choice): (&Theorem, &Choice),
+        progress: &dyn SearchProgress,
+        work: impl FnOnce(Search<'_>) -> T,
+    ) -> T {
+        let Refute { trials, time, seed, .. } = *self.request;
+        let timer =
+            Timer { theorem, began: Instant::now(), limit: time.or(trials.is_none().then_some(TIME)), progress };
+        let effort = Effort { seed, trials: trials.map(|trials| trials as u64), error_level: ERROR_LEVEL };
+        work(Search::new(theorem, choice.values.clone(), choice.dimension, effort, &timer))
+    }
+
+    fn row<'a>(&self, theorem: &'a Theorem, refutation: Refutation, course: Course) -> Result<RefuteRow<'a>> {
         let trace = refutation.best.as_ref().filter(|_| self.request.trace).map(Judged::trace).transpose()?;
-        Ok(RefuteRow { theorem, refutation, trace: trace.unwrap_or_default() })
+        Ok(RefuteRow { theorem, refutation, course, trace: trace.unwrap_or_default() })
     }
 
     /// Joins the searches that these parts hold, or else makes its own.
@@ -141,38 +179,34 @@ impl RefutePlan<'_> {
     }
 
     fn search(&self, progress: &dyn SearchProgress) -> Result<Vec<RefuteRow<'_>>> {
-        let limit = self.request.time.or(self.request.trials.is_none().then_some(TIME));
-        let mut rows = Vec::new();
-        for search in self.searches() {
-            let (began, theorem) = (Instant::now(), search.theorem);
-            let stop =
-                || progress.is_interrupted() || limit.is_some_and(|limit| began.elapsed() > limit.mul_f64(SEARCHING));
-            let heard = |trials, ratio| progress.reached(began.elapsed(), trials, ratio);
-            rows.push(self.row(theorem, Search { stop: &stop, ..search }.refute(&heard)?)?);
-            if progress.is_interrupted() {
-                break;
+        let row = |own @ (theorem, _)| match progress.is_interrupted() {
+            true => self.row(theorem, Refutation::of_no_search(theorem), Course::Skipped),
+            false => {
+                let refutation = self.with_search(own, progress, |search| search.refute());
+                self.row(
+                    theorem,
+                    refutation,
+                    if progress.is_interrupted() { Course::Interrupted } else { Course::Whole },
+                )
             }
-        }
-        Ok(rows)
+        };
+        self.searches().map(row).collect()
     }
 
     fn merge(&self, parts: &Parts) -> Result<Vec<RefuteRow<'_>>> {
-        let (shards, mut rows): (Vec<Vec<Campaigns>>, _) = (parts.unpack()?, Vec::new());
-        for (index, search) in self.searches().enumerate() {
+        let (shards, mut rows) = (ShardResults::unpack(parts)?, Vec::new());
+        for (index, own @ (theorem, _)) in self.searches().enumerate() {
             let campaigns: Option<Vec<_>> = shards.iter().map(|shard| shard.get(index)).collect();
-            let merged = campaigns.map(|campaigns| search.merge(&campaigns)).transpose()?.flatten();
-            let missing = || Error::new(format!("the parts do not hold the search of {}", search.theorem.id()));
-            rows.push(self.row(search.theorem, merged.ok_or_else(missing)?)?);
+            let merged = campaigns.map(|campaigns| self.with_search(own, &(), |search| search.merge(&campaigns)));
+            let missing = || Error::new(format!("the parts do not hold the search of {}", theorem.id()));
+            rows.push(self.row(theorem, merged.transpose()?.flatten().ok_or_else(missing)?, Course::Whole)?);
         }
         Ok(rows)
     }
 
-    pub fn run_shard(&self, Shard(shard): Shard, progress: &dyn SearchProgress) -> Result<Vec<Campaigns>> {
-        let campaigns = |search: Search<'_>| {
-            let began = Instant::now();
-            search.run_shard(shard, &|trials, ratio| progress.reached(began.elapsed(), trials, ratio))
-        };
-        self.searches().map(campaigns).collect()
+    pub fn run_shard(&self, Shard(shard): Shard, progress: &dyn SearchProgress) -> Result<ShardResults> {
+        let campaigns = self.searches().map(|own| self.with_search(own, progress, |search| search.run_shard(shard)));
+        campaigns.collect::<Result<_>>().map(ShardResults::new)
     }
 }
 
@@ -188,6 +222,9 @@ impl RefuteRun<'_> {
     pub fn status(&self) -> Status {
         Status::worst(self.rows.iter().map(|row| match &row.refutation.best {
             _ if row.is_violated() => Status::Violated,
+            _ if row.verdict() == Verdict::Undecided => Status::Undecided,
+            // Ctrl-C is the way to end one search. Of several it leaves some untried.
+            _ if row.course == Course::Interrupted && self.rows.len() > 1 => Status::Undecided,
             _ if row.refutation.doubt.is_some() && row.theorem.symbols.iter().any(|own| own.unnamed) => {
                 Status::Undecided
             }

@@ -109,6 +109,13 @@ impl SearchProgress for Spinner {
         self.0.set_message(format!("{:.0} s, {trials} trials{}", elapsed.as_secs_f64(), best.unwrap_or_default()));
     }
 
+    fn confirming(&self, theorem: &str, seconds: f64) {
+        let (theorem, seconds) = (theorem.escape_debug(), seconds.ceil());
+        self.0.suspend(|| {
+            say(&format!("note: confirming a counterexample to {theorem} may take up to {seconds} s more"))
+        });
+    }
+
     fn began(&self, theorem: &str) {
         host::stop_if_interrupted();
         self.0.set_message(format!("proving {}", theorem.escape_debug()));

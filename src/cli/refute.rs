@@ -17,8 +17,8 @@ use crate::report::Style;
 /// Search for a counterexample, from the statement alone
 #[derive(clap::Args)]
 #[command(after_help = "\
-Values that are given stay fixed, constants included. Ctrl-C reports the best
-instance so far.
+Values that are given stay fixed, constants included. The claim and each line of
+the proof get a search of their own. Ctrl-C reports the best instance so far.
 
 Examples:
   boundcheck refute mine.yaml --out witness.yaml --trace
@@ -28,10 +28,10 @@ pub(super) struct Refute {
     /// A built-in id or alias, a file or a folder; and values to keep fixed
     #[arg(value_name = "THEOREM | NAME=VALUE", required = true)]
     words: Vec<String>,
-    /// Stop after about this many candidates, with no time limit unless --time is given
+    /// Stop after at most this many candidates, with no time limit unless --time is given
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, MAX_COUNT))]
     trials: Option<usize>,
-    /// Stop after about this long for each theorem [default: 10]
+    /// Stop after this long for each theorem [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// Make only the I-th of K shares of the trials, and leave the result to `merge`

@@ -19,3 +19,4 @@ pub(crate) use clock::Clock;
 pub(crate) use driver::prove;
 pub(crate) use numeric::Failure;
 pub(crate) use outcome::{Counterexample, Finding, Gap, Note, Outcome, Scope, Verdict};
+pub(crate) use witness::Lifted;

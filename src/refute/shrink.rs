@@ -2,13 +2,15 @@
 
 use rug::Rational;
 
-use super::instance::{Instance, Item};
-use super::score::Scored;
-use super::{Scoring, Search};
+use super::score::{Score, Scored};
+use super::{Scoring, Search, Stage};
 use crate::exact::{Decimal, Side, parse_number};
+use crate::instance::{Instance, Item};
 
-/// The work, in cells, after which shrinking stops. Scoring an instance costs the second figure besides its runs.
-const BUDGET: (f64, f64) = (7e8, 3e5);
+/// The trials after which shrinking stops.
+const BUDGET: f64 = 2000.0;
+/// A sampled find whose runs take more work than this keeps more room, so that fewer of them have to be replayed.
+const LONG_RUN: f64 = 1e4;
 
 struct Shrinker<'a> {
     search: &'a Search<'a>,
@@ -17,18 +19,30 @@ struct Shrinker<'a> {
     least: f64,
     best: Scored,
     spent: f64,
+    /// It stops when only so many seconds are left.
+    reserve: f64,
 }
 
 impl Shrinker<'_> {
+    fn is_spent(&self) -> bool {
+        self.spent > BUDGET || self.search.watch.seconds_left(Stage::Reporting) < self.reserve
+    }
+
     fn attempt(&mut self, change: impl FnOnce(&mut Instance)) -> bool {
         let mut instance = self.best.instance.clone();
         change(&mut instance);
-        if self.spent > BUDGET.0 || instance == self.best.instance {
+        if self.is_spent() || instance == self.best.instance {
             return false;
         }
-        self.spent += self.best.reading.work + BUDGET.1 * (1.0 + self.best.width as f64 / 30.0);
-        let keeps = |scored: &Scored| scored.reading.closeness >= self.least && scored.size() <= self.best.size();
-        self.search.scored(instance, &self.scoring).filter(keeps).map(|scored| self.best = scored).is_some()
+        let (score, trials) = self.search.score(instance, &self.scoring, 0.0);
+        self.spent += trials;
+        match score {
+            Score::Inside(scored) if scored.reading.closeness >= self.least && scored.size() <= self.best.size() => {
+                self.best = *scored;
+                true
+            }
+            _ => false,
+        }
     }
 
     fn numbers(&self) -> Vec<String> {
@@ -52,12 +66,14 @@ impl Shrinker<'_> {
 
     fn fewer_steps(&mut self) {
         let theorem = self.search.theorem;
-        for symbol in (0..theorem.symbols.len())
-            .filter(|&symbol| theorem.symbols[symbol].domain.is_whole() && !self.search.is_fixed(symbol))
-        {
+        let is_open = |&symbol: &usize| theorem.symbols[symbol].domain.is_whole() && !self.search.is_fixed(symbol);
+        let mut counts = Vec::from_iter((0..theorem.symbols.len()).filter(is_open));
+        // A shorter run makes all that follows cheaper.
+        counts.sort_by_key(|&symbol| theorem.length() != Some(symbol));
+        for symbol in counts {
             let count =
                 self.best.instance.value(symbol).and_then(Item::rationals).map_or(0, |value| value[0].to_f64() as u64);
-            let round = (0..6).flat_map(|power| [1, 2, 3, 4, 5, 6, 8].map(|digit| digit * 10u64.pow(power)));
+            let round = (0..8).flat_map(|power| [1, 2, 3, 4, 5, 6, 8].map(|digit| digit * 10u64.pow(power)));
             _ = [0]
                 .into_iter()
                 .chain(round)
@@ -90,19 +106,19 @@ impl Shrinker<'_> {
                 .take_while(|new| *new != old)
                 .find(|new| self.replace(|text| (text == old).then(|| new.clone())));
             done.extend([old].into_iter().chain(shorter));
-            if self.spent > BUDGET.0 {
+            if self.is_spent() {
                 break;
             }
         }
     }
 }
 
-fn rounded(text: &str, digits: u32, side: Side) -> Option<String> {
+pub(super) fn rounded(text: &str, digits: u32, side: Side) -> Option<String> {
     Some(Decimal::of_rational(&parse_number(text).ok()?, digits, side).to_string())
 }
 
 /// Writes each number in its shortest form, without changing its value.
-fn tidy(instance: &mut Instance) {
+pub(super) fn tidy(instance: &mut Instance) {
     for text in instance.numbers(|_| false) {
         *text = parse_number(text).map_or_else(|_| text.clone(), |value: Rational| Item::exactly(&value).to_string());
     }
@@ -118,10 +134,12 @@ impl Search<'_> {
         let closeness = start.reading.closeness;
         let least = match start.reading.sampled {
             _ if !start.breaks() => closeness - 1e-6 * closeness.abs(),
-            true => closeness.min(1.25),
+            true => closeness.min(if start.reading.work_per_run > LONG_RUN { 2.0 } else { 1.25 }),
             false => (1.0 + (closeness - 1.0) / 2.0).min(1.02),
         };
-        let mut shrinker = Shrinker { search: self, scoring, least, best: start, spent: 0.0 };
+        let left = self.watch.seconds_left(Stage::Reporting);
+        let reserve = if left.is_finite() { left / 2.0 } else { 0.0 };
+        let mut shrinker = Shrinker { search: self, scoring, least, best: start, spent: 0.0, reserve };
         shrinker.fewer_constants();
         shrinker.fewer_steps();
         shrinker.shorter_decimals();

@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_yaml::{Mapping, Value};
 
-use super::instance::{Instance, Item};
+use super::Search;
 use super::score::Scored;
-use super::{Search, Target};
 use crate::error::Result;
+use crate::instance::{Item, Target};
 use crate::random::mix;
 use crate::simulate::Options;
 use crate::theorem::{Theorem, Verdict};
 use crate::verify::{Job, Outcome, verify};
 
 /// A find must be violated within this many runs, far fewer than `verify` may use, so that it replays on any seed.
-const CONFIRMING_RUNS: usize = 2048;
+pub(super) const CONFIRMING_RUNS: usize = 2048;
 
 /// An instance, with all that `verify` needs to judge it. Its fields are part of the file format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,43 +35,6 @@ pub(crate) struct Judged {
     pub witness: Witness,
     pub theorem: Arc<Theorem>,
     pub outcome: Outcome,
-}
-
-impl Instance {
-    /// The theorem's statement, with only the proof line that is aimed at, and the instance as its one check.
-    pub fn file(&self, theorem: &Theorem, command: &str, expect: Verdict) -> String {
-        let mut keys = Mapping::new();
-        keys.insert("id".into(), format!("{}-witness", theorem.id()).into());
-        if let Value::Mapping(own) = theorem.node.to_yaml() {
-            keys.extend(own.into_iter().filter(|(key, _)| {
-                !["format", "id", "aliases", "proof", "checks"].iter().any(|dropped| key == dropped)
-            }));
-        }
-        if let Target::Line(index) = self.target {
-            let (name, line) = &theorem.spec.proof.0[index];
-            keys.insert(
-                "proof".into(),
-                Value::Mapping([(Value::from(&**name), Value::from(&**line))].into_iter().collect()),
-            );
-        }
-        let mut file = format!(
-            "format: {}\n{}",
-            crate::spec::FORMAT,
-            serde_yaml::to_string(&keys).expect("text can be written as YAML")
-        );
-        file += &format!("checks:\n- name: found by {command}\n");
-        if let Some(Item::Map(entries)) = &self.problem {
-            file += "  problem:\n";
-            file.extend(entries.iter().map(|(key, item)| format!("    {key}: {item}\n")));
-        }
-        let values: Vec<String> =
-            self.values.iter().map(|(symbol, item)| format!("{}: {item}", theorem.symbols[*symbol].name)).collect();
-        file += &format!("  parameters: {{{}}}\n", values.join(", "));
-        if !self.indices.is_empty() {
-            file += &format!("  indices: {:?}\n", self.indices);
-        }
-        file + &format!("  expect: {}\n", expect.name())
-    }
 }
 
 impl Search<'_> {

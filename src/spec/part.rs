@@ -193,6 +193,10 @@ impl Parts {
         &self.0[0].1
     }
 
+    pub fn each(&self) -> impl Iterator<Item = &Part> {
+        self.0.iter().map(|(_, part)| part)
+    }
+
     /// Each part's results.
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
         self.0.iter().map(|(path, part)| part.unpack().ok_or_else(|| damaged(path.display()))).collect()

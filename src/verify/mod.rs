@@ -19,6 +19,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 pub(crate) use check::lemma_sides;
+pub(crate) use claim::is_too_short;
 pub(crate) use job::Job;
 pub(crate) use outcome::{
     Accused, AuditPoint, Constant, Fault, LineReport, Outcome, Premise, Quantity, Reason, Statement, Warning, Witness,

@@ -378,10 +378,7 @@ fn compute_and_show_say_what_o_hides() {
 }
 
 #[test]
-fn refute_attacks_only_the_lines_of_a_claim_with_o() {
-    let searched = run_on(descent("bound: O(1e-9/T^9)"), "refute t.yaml --trials 300 --format json");
-    assert_verdict(&searched.row(), "not-refuted", "was not searched");
-    assert_eq!(searched.code, 4);
+fn refute_attacks_the_lines_of_a_claim_with_o() {
     let false_line = run_on(
         descent("bound: O(1/T)") + "proof: {line: next(f(x)) <= f(x)}",
         "refute t.yaml --trials 2000 --format json",

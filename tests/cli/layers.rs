@@ -2,9 +2,10 @@
 
 use crate::run::root;
 
-const CRATE: [&str; 23] = [
+const CRATE: [&str; 24] = [
     "error", "host", "spec", "exact", "formula", "theorem", "random", "stats", "kernel", "graph", "bounds", "data",
-    "problem", "engine", "simulate", "verify", "refute", "prove", "estimate", "analysis", "api", "report", "cli",
+    "problem", "engine", "simulate", "verify", "instance", "prove", "refute", "estimate", "analysis", "api", "report",
+    "cli",
 ];
 const VERIFY: [&str; 7] = ["job", "outcome", "shards", "replay", "claim", "lines", "check"];
 

@@ -27,6 +27,7 @@ mod outputs;
 mod pepit;
 mod precision;
 mod prove;
+mod rates;
 mod reference;
 mod refute;
 mod reports;

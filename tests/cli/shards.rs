@@ -84,6 +84,12 @@ fn a_search_is_the_same_in_shards() {
     let lemma = "id: t\nparameters: {a: {type: positive}}\nclaim: {measure: 2*a, bound: 1.5 + a^2}";
     std::fs::write(folder.path().join("t.yaml"), lemma).unwrap();
     assert_same(folder.path(), "refute t.yaml --trials 100001", &[2], &["--format json"]);
+    // Two lines fall and the rate is wrong, all of which the part has to carry.
+    let faulty = lemma.replace("1.5 + a^2", "O(a^2)") + "\nproof: {one: a <= 1, two: a >= 1}";
+    std::fs::write(folder.path().join("t.yaml"), faulty).unwrap();
+    assert_same(folder.path(), "refute t.yaml --trials 5000", &[2], &["--format json"]);
+    let row = run_in(folder.path(), "merge 1.part 2.part --format json").row();
+    assert!(row["growth"]["along"]["a"] == -1.0 && row["proof"][1]["verdict"] == "violated", "{row:#}");
 }
 
 #[test]

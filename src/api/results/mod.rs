@@ -13,7 +13,7 @@ pub use computed::{Computed, Promise};
 pub use estimated::{Checkpoint, Conclusion, Estimated, Failure, Fit, HeldOut, Outlook};
 pub use overview::{BestStep, Comparison, Entrant, Law, Ranking, Rate, Trend};
 pub use proven::{LineProof, ProofResult, Proven, Scope, WorstCase};
-pub use searched::{Instance, LineRatio, Moment, SearchResult, Searched};
+pub use searched::{Growth, Instance, LineRatio, Moment, SearchResult, Searched, Sighting, Summand};
 pub use setting::{Condition, Constant, Parameter, Tuning, Values};
 pub use value::{Basis, Reason, Status, Value, Verdict};
 pub use verified::{CheckResult, Interval, LineFailure, LineResult, Progress, Verified};

@@ -4,7 +4,7 @@ use super::setting::Values;
 use super::value::{Reason, Status, Value, Verdict};
 use crate::analysis::{self, RefuteRow};
 use crate::exact::Side;
-use crate::refute::Judged;
+use crate::refute::{self, Judged};
 
 /// The result of [`refute`](crate::api::refute()).
 #[derive(Clone, Debug)]
@@ -12,7 +12,8 @@ use crate::refute::Judged;
 pub struct Searched {
     /// One for each theorem and combination of values.
     pub results: Vec<SearchResult>,
-    /// [`Status::Violated`] if a counterexample was found, and else [`Status::Undecided`] if a search tested nothing.
+    /// [`Status::Violated`] if a counterexample was found, and else [`Status::Undecided`] if a rate looks wrong or a
+    /// search tested nothing.
     pub status: Status,
 }
 
@@ -22,7 +23,7 @@ pub struct Searched {
 pub struct SearchResult {
     /// The theorem's id.
     pub theorem: String,
-    /// [`Verdict::Violated`] or [`Verdict::NotRefuted`].
+    /// [`Verdict::Violated`], [`Verdict::NotRefuted`], or [`Verdict::Undecided`] if the rate looks wrong.
     pub verdict: Verdict,
     /// The largest ratio that was confirmed. It can be above that of a counterexample, which has been made simpler.
     pub ratio: Option<f64>,
@@ -32,7 +33,13 @@ pub struct SearchResult {
     pub witness: Option<Instance>,
     /// One for each line of the proof.
     pub proof: Vec<LineRatio>,
-    /// What the search could not do.
+    /// A path on which the measure outgrows the bound, if one was found.
+    pub growth: Option<Growth>,
+    /// One for each summand of the bound.
+    pub terms: Vec<Summand>,
+    /// The run of at least 100 steps that came nearest to the bound.
+    pub long_run: Option<Sighting>,
+    /// What the search could not do, and the defaults that it varied.
     pub notes: Vec<Reason>,
     /// Why an instance that looked false was not confirmed, if none was.
     pub doubt: Option<Reason>,
@@ -72,6 +79,44 @@ pub struct LineRatio {
     pub name: String,
     /// The largest ratio of its sides, in doubles. None if it was not tested.
     pub ratio: Option<f64>,
+    /// Its counterexample, if it fell.
+    pub witness: Option<Instance>,
+}
+
+/// Instances on which the ratio of the measure to the bound goes past 1, and grows as a power of a size s.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The names that change, each with the power of s that it goes as. The largest is 1 in size.
+    pub along: Vec<(String, f64)>,
+    /// The slope of log ratio against log s, at the end of the path.
+    pub exponent: f64,
+    /// The instances, in rising size.
+    pub points: Vec<Sighting>,
+}
+
+/// An instance that was run in doubles, and not judged by `verify`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// The measure over the bound.
+    pub ratio: f64,
+    /// The steps of its run.
+    pub steps: u64,
+    /// The names that it sets, each with its value as YAML. The problem supplies the other constants.
+    pub parameters: Vec<(String, String)>,
+    /// Its problem, as YAML.
+    pub problem: Option<String>,
+}
+
+/// How much of one summand of the bound the instances need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summand {
+    /// The summand, as the file writes it.
+    pub text: String,
+    /// The least factor on it with which every instance meets the bound. None if it was negligible in all of them.
+    pub needed: Option<f64>,
 }
 
 /// One iterate of a traced run.
@@ -96,14 +141,27 @@ impl Searched {
 
 impl SearchResult {
     fn of(row: &RefuteRow<'_>) -> Self {
-        let (refutation, lines) = (&row.refutation, row.theorem.proof.iter().zip(&row.refutation.lines));
+        let (refutation, details) = (&row.refutation, &row.refutation.details);
+        let line = |(name, ratio, fallen): (&str, _, Option<&Judged>)| LineRatio {
+            name: name.to_owned(),
+            ratio,
+            witness: fallen.map(|judged| Instance::of(judged, Some(name))),
+        };
+        let growth = |own: &refute::Growth| Growth {
+            along: own.along.clone(),
+            exponent: own.exponent,
+            points: own.points.iter().map(Sighting::of).collect(),
+        };
         Self {
             theorem: row.theorem.id().to_owned(),
-            verdict: if row.is_violated() { Verdict::Violated } else { Verdict::NotRefuted },
+            verdict: Verdict::of(row.verdict()),
             ratio: refutation.ratio,
             trials: refutation.trials,
             witness: refutation.best.as_ref().map(|judged| Instance::of(judged, row.line_name())),
-            proof: lines.map(|((name, _), &ratio)| LineRatio { name: name.to_string(), ratio }).collect(),
+            proof: row.lines().map(line).collect(),
+            growth: details.growth.as_ref().map(growth),
+            terms: details.terms.iter().cloned().map(|(text, needed)| Summand { text, needed }).collect(),
+            long_run: details.long_run.as_ref().map(Sighting::of),
             notes: refutation.notes.iter().map(Reason::of).collect(),
             doubt: refutation.doubt.as_ref().filter(|_| !row.is_violated()).map(Reason::of),
             trace: row.trace.iter().cloned().map(Moment::of).collect(),
@@ -131,5 +189,11 @@ impl Instance {
             reason: Reason::of(&judged.outcome.reason),
             file: judged.witness.file.clone(),
         }
+    }
+}
+
+impl Sighting {
+    fn of(own: &refute::Sighting) -> Self {
+        Self { ratio: own.ratio, steps: own.steps, parameters: own.values.clone(), problem: own.problem.clone() }
     }
 }

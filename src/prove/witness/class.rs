@@ -2,8 +2,8 @@
 
 use rug::Rational;
 
+use crate::instance::Item;
 use crate::kernel::proof::Values;
-use crate::refute::Item;
 use crate::theorem::{Property, Theorem};
 
 /// It only guides the search. The kernel checks every assumption on the problem that comes of it.

@@ -9,9 +9,9 @@ use rug::ops::Pow;
 use super::class::Class;
 use crate::exact::{Precision, Real, Side};
 use crate::formula::Builtin;
+use crate::instance::Item;
 use crate::kernel::proof::{Atom, Duty, Point, Polynomial, Subject, Vector};
 use crate::prove::worst::WorstCase;
-use crate::refute::Item;
 use crate::theorem::Theorem;
 
 const PRECISION: Precision = Precision::bits(256);

@@ -6,10 +6,13 @@
 mod class;
 mod listing;
 mod plain;
+mod proposal;
 mod replay;
 #[cfg(test)]
 mod tests;
 mod tilt;
+
+pub(crate) use proposal::Lifted;
 
 use super::numeric::{Solved, Stop};
 use super::worst::{WorstCase, worst_case};

@@ -6,7 +6,7 @@ use rug::Rational;
 use super::class::Class;
 use super::{Search, Witness};
 use crate::exact::{Precision, Real, Side};
-use crate::refute::Item;
+use crate::instance::Item;
 
 /// The number of parts into which an arc or a segment of eigenvalues is cut.
 const PARTS: u32 = 16;

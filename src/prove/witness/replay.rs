@@ -3,11 +3,11 @@
 use super::Witness;
 use crate::bounds::{Origin, Setting};
 use crate::exact::Precision;
+use crate::instance::{self, Instance, Item};
 use crate::kernel::proof::{Target, Values};
 use crate::kernel::{Case, Draws, Effort, Evidence, Ruling, RunId, Truth, Violation, Walk};
 use crate::problem::Problem;
 use crate::random::Chance;
-use crate::refute::{self, Instance, Item};
 use crate::theorem::{Theorem, Verdict};
 
 /// An enclosure may widen by some bits at each step, which this allows for the longest whole run.
@@ -33,7 +33,7 @@ impl Statement<'_> {
     /// None if the theorem is not known to apply, the run has no value, or a line is not shown false.
     pub fn replay(&self, problem: Item) -> Option<Witness> {
         let target =
-            if let Target::Line(line) = *self.target { refute::Target::Line(line) } else { refute::Target::Claim };
+            if let Target::Line(line) = *self.target { instance::Target::Line(line) } else { instance::Target::Claim };
         let given =
             self.values.iter().enumerate().filter_map(|(symbol, own)| Some((symbol, Item::exactly(own.as_ref()?))));
         let instance = Instance { target, problem: Some(problem), values: given.collect(), indices: Vec::new() };
@@ -45,7 +45,7 @@ impl Statement<'_> {
         theorem.checks[0].values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
         problem.supply(&mut setting);
         let case = setting.case();
-        let witness = if target == refute::Target::Claim { claim(&theorem, &case) } else { line(&theorem, &case) }?;
+        let witness = if target == instance::Target::Claim { claim(&theorem, &case) } else { line(&theorem, &case) }?;
         let expect = if witness.violation.is_some() { Verdict::Violated } else { theorem.claim.pass() };
         Some(Witness { file: file(expect), ..witness })
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::replay::Statement;
 use super::{Witness, witness};
+use crate::instance::Item;
 use crate::kernel::proof::{Plan, Target, duties};
-use crate::refute::Item;
 use crate::simulate::Options;
 use crate::testing::{number, theorem};
 use crate::theorem::{Theorem, Verdict};

@@ -2,11 +2,16 @@
 
 use std::sync::Mutex;
 
-use crate::exact::Real;
-use crate::graph::{Graph, Objective, Value};
+use rug::Rational;
 
+use crate::exact::Real;
+use crate::formula::Builtin;
+use crate::graph::{Draw, Graph, Objective, Value};
+
+/// What one component, counted from 0, answers at a point.
 #[derive(Clone, Debug)]
 pub(super) struct Query {
+    pub component: usize,
     pub point: Value,
     pub gradient: Value,
     pub value: Value,
@@ -38,6 +43,10 @@ impl Ledger {
 pub(super) struct Oracle {
     pub start: Value,
     pub has_minimizer: bool,
+    /// Each component's gradient at the origin, if that is the minimizer. They sum to zero.
+    pub pulls: Vec<Value>,
+    /// The size of the two-point noise along the first axis, if there is any.
+    pub noise: Option<Value>,
     /// The typical sizes of distances and of values.
     pub length: f64,
     pub height: f64,
@@ -52,12 +61,23 @@ impl Oracle {
         self.ledger.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 
-    fn ask(&self, graph: &mut Graph, point: &Value) -> Query {
-        let mut ledger = self.ledger();
-        if self.has_minimizer && *point == graph.zeros(point.len()) {
-            return Query { point: point.clone(), gradient: point.clone(), value: Value::whole(0) };
+    pub fn at_the_minimizer(&self, graph: &mut Graph, component: usize) -> Query {
+        Query {
+            component,
+            point: graph.zeros(self.dimension()),
+            gradient: self.pulls[component].clone(),
+            value: Value::whole(0),
         }
-        if let Some((_, index)) = ledger.asked.iter().find(|(asked, _)| asked == point) {
+    }
+
+    fn ask(&self, graph: &mut Graph, point: &Value, component: usize) -> Query {
+        if self.has_minimizer && *point == graph.zeros(point.len()) {
+            return self.at_the_minimizer(graph, component);
+        }
+        let mut ledger = self.ledger();
+        let is_known =
+            |(asked, index): &&(Value, usize)| asked == point && ledger.queries[*index].component == component;
+        if let Some((_, index)) = ledger.asked.iter().find(is_known) {
             return ledger.queries[*index].clone();
         }
         let repeated = self.repeats.iter().find(|(later, _)| *later == ledger.asked.len()).map(|(_, earlier)| *earlier);
@@ -66,11 +86,37 @@ impl Oracle {
             let gradient = ledger.unknown(graph, point.len(), self.height / self.length);
             let value = ledger.unknown(graph, 1, self.height);
             ledger.places.push(place);
-            ledger.queries.push(Query { point: point.clone(), gradient, value });
+            ledger.queries.push(Query { component, point: point.clone(), gradient, value });
             ledger.queries.len() - 1
         });
         ledger.asked.push((point.clone(), index));
         ledger.queries[index].clone()
+    }
+
+    /// A part of one component's answer, or its mean over all. It is undefined for a component that is not known.
+    fn answer(&self, graph: &mut Graph, point: &Value, component: Option<&Value>, part: fn(Query) -> Value) -> Value {
+        let count = self.components();
+        let Some(component) = component else {
+            let weight = Value::from(Rational::from((1, count)));
+            let parts = Vec::from_iter((0..count).map(|own| (weight.clone(), part(self.ask(graph, point, own)))));
+            return graph.weighted_sum(parts);
+        };
+        let index = component
+            .number()
+            .and_then(|index| index.integer()?.to_usize())
+            .filter(|index| (1..=count).contains(index));
+        index.map_or(Real::Undefined.into(), |index| part(self.ask(graph, point, index - 1)))
+    }
+
+    fn perturbed(&self, graph: &mut Graph, gradient: Value) -> Value {
+        let Some(size) = &self.noise else { return gradient };
+        let heads = graph.draw(Draw::Coin, &[&Rational::from((1, 2)).into()], 1);
+        let along = |sign: i8| {
+            Value::from_iter((0..gradient.len()).map(|axis| Rational::from(if axis == 0 { sign } else { 0 })))
+        };
+        let direction = graph.select(&heads, &along(1), &along(-1));
+        let noise = graph.mul(size, &direction);
+        graph.add(&gradient, &noise)
     }
 
     /// The number of the point asked about that made a query.
@@ -85,7 +131,7 @@ impl Objective for Oracle {
     }
 
     fn components(&self) -> usize {
-        1
+        self.pulls.len()
     }
 
     fn start(&self) -> Value {
@@ -100,15 +146,31 @@ impl Objective for Oracle {
         Some(graph.zeros(self.dimension()))
     }
 
-    fn value(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        self.ask(graph, point).value
+    fn value(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.answer(graph, point, component, |query| query.value)
     }
 
-    fn gradient(&self, graph: &mut Graph, point: &Value, _: Option<&Value>) -> Value {
-        self.ask(graph, point).gradient
+    fn gradient(&self, graph: &mut Graph, point: &Value, component: Option<&Value>) -> Value {
+        self.answer(graph, point, component, |query| query.gradient)
     }
 
     fn sample(&self, graph: &mut Graph, point: &Value) -> Value {
-        self.gradient(graph, point, None)
+        let component = self.noise.is_none().then(|| graph.draw(Draw::Pick(self.components()), &[], 1));
+        let gradient = self.gradient(graph, point, component.as_ref());
+        self.perturbed(graph, gradient)
+    }
+
+    fn further(&self, graph: &mut Graph, builtin: Builtin, args: &[Value]) -> Option<Value> {
+        Some(match builtin {
+            Builtin::WorkerSample => {
+                let gradient = self.gradient(graph, &args[0], Some(&args[1]));
+                self.perturbed(graph, gradient)
+            }
+            Builtin::Prox | Builtin::Project | Builtin::Compress => args[0].clone(),
+            Builtin::Regularizer | Builtin::Infimum => Value::whole(0),
+            Builtin::Nearest => graph.zeros(self.dimension()),
+            Builtin::Weight => Rational::from((1, self.components())).into(),
+            _ => return None,
+        })
     }
 }

@@ -6,7 +6,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::program::Program;
+use super::program::{Answer, Program};
 use crate::engine::{Backend, LANES, LaneCell, Lanes, Machine};
 use crate::random::{Chance, Random};
 
@@ -37,21 +37,22 @@ pub(super) struct Solver<'a> {
 fn first_guess(program: &Program, random: &mut Random) -> Vec<f64> {
     let (dimension, spread) = (program.dimension, random.choose(&[0.2, 0.5, 1.0]));
     let mut unknowns: Vec<f64> = (0..program.tape.input_cells).map(|_| spread * random.bell()).collect();
-    let Some(&(_, first)) = program.queries.first() else { return unknowns };
+    let Some(&Answer { place: first, .. }) = program.queries.first() else { return unknowns };
     let start = &mut unknowns[first - dimension..first];
     let norm = start.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
     start.iter_mut().for_each(|entry| *entry *= 0.95 / norm);
     let (knee, disturbance) = (random.choose(&[0.05, 0.15, 0.4, 2.0]), random.choose(&[0.01, 0.1, 0.5]));
     let weights: Vec<f64> = (0..dimension).map(|_| random.choose(&[0.0, 0.3, 0.9, 0.9, 1.0])).collect();
-    for &(output, place) in &program.queries {
+    for &Answer { component, output, place } in &program.queries {
         let outputs = program.evaluate(&unknowns);
         let (least, most) = program.curvature_range(&outputs);
         let mut value = 0.0;
         for (axis, entry) in outputs[output].iter().map(|entry| (entry / program.length).clamp(-5.0, 5.0)).enumerate() {
             let (weight, bent) =
                 (weights[axis] * most.map_or(0.7 / knee, |most| most - least), entry.clamp(-knee, knee));
-            unknowns[place + axis] = least * entry + weight * bent + disturbance * knee.min(0.5) * random.bell();
-            value += least * entry * entry / 2.0 + weight * bent * (entry - bent / 2.0);
+            let pull = outputs[program.pulls.start + component][axis] * program.length / program.height;
+            unknowns[place + axis] = pull + least * entry + weight * bent + disturbance * knee.min(0.5) * random.bell();
+            value += pull * entry + least * entry * entry / 2.0 + weight * bent * (entry - bent / 2.0);
         }
         unknowns[place + dimension] = value + 0.01;
     }
@@ -165,7 +166,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Minimises the augmented Lagrangian for the present multipliers. Returns the constraints there.
-    fn descend(&mut self, should_stop: &dyn Fn() -> bool) -> Option<DVector<f64>> {
+    fn descend(&mut self, should_stop: &dyn Fn(f64) -> bool) -> Option<DVector<f64>> {
         let (count, (mut values, mut gradients)) = (self.point.len(), self.linearize());
         for _ in 0..MAX_STEPS {
             let weights = self.shifted(&values);
@@ -182,7 +183,7 @@ impl<'a> Solver<'a> {
             let earlier = gradients;
             (values, gradients) = self.linearize();
             self.learn(&(&self.point - before), (&gradients - earlier) * self.shifted(&values));
-            if fall.is_nan() || should_stop() {
+            if fall.is_nan() || should_stop(self.trials) {
                 return None;
             }
             if fall < 1e-4 * self.margin {
@@ -193,7 +194,8 @@ impl<'a> Solver<'a> {
     }
 
     /// Goes on until every constraint is met by at least half this margin. Says whether it came near that.
-    pub fn solve(&mut self, margin: f64, should_stop: &dyn Fn() -> bool) -> bool {
+    /// `should_stop` hears the trials so far.
+    pub fn solve(&mut self, margin: f64, should_stop: &dyn Fn(f64) -> bool) -> bool {
         self.margin = margin;
         let (mut worst, mut level) = (f64::INFINITY, f64::NAN);
         for _ in 0..MAX_UPDATES {

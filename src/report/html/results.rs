@@ -213,7 +213,10 @@ pub(crate) fn compute_report(
 }
 
 pub(crate) fn refute_report(rows: &[RefuteRow<'_>], figure: &Figure<'_>, provenance: &Provenance) -> Result<String> {
-    let verdict = |row: &RefuteRow<'_>| badge(row.verdict(), row.refutation.best.as_ref().map(|_| !row.is_violated()));
+    let verdict = |row: &RefuteRow<'_>| {
+        let is_settled = row.refutation.best.is_some() && row.verdict() != Verdict::Undecided;
+        badge(row.verdict().name(), is_settled.then(|| !row.is_violated()))
+    };
     let result = |row: &RefuteRow<'_>| {
         let is_new = |(name, _): &(String, String)| !["problem", "parameters", "constants"].contains(&&**name);
         let entry = |(name, value): (String, String)| vec![cell(text(&name)), cell(text(&value))];

@@ -2,7 +2,8 @@
 
 use super::figure::{Figure, TheoremPanel};
 use super::panel::{Marker, Panel, Point, Shape};
-use crate::analysis::{Curves, Exhibit, Height, InstanceCurves, MOST_ITERATES, Moment, Profile, RefuteRow};
+use crate::analysis::{Course, Curves, Exhibit, Height, InstanceCurves, MOST_ITERATES, Moment, Profile, RefuteRow};
+use crate::refute::Growth;
 use crate::theorem::Holds;
 
 fn points(heights: &[Height]) -> Vec<Point> {
@@ -61,12 +62,30 @@ impl Panel {
     }
 }
 
+/// The ratio along a path, against the size that doubles from point to point.
+fn path(id: &str, growth: &Growth) -> Panel {
+    let mut panel = Panel::titled(format!("{id}: a path on which the rate looks wrong"));
+    let has_steps = growth.along.iter().any(|(name, power)| name == "T" && *power == 1.0);
+    let places = Vec::from_iter(
+        growth.points.iter().zip(0..).map(|(own, index)| if has_steps { own.steps as f64 } else { 2.0f64.powi(index) }),
+    );
+    panel.add("the bound", Shape::Promise(places.iter().map(|&place| Point::new(place, 1.0)).collect()));
+    panel.add(
+        "instances",
+        Shape::Dotted(places.iter().zip(&growth.points).map(|(&place, own)| Point::new(place, own.ratio)).collect()),
+    );
+    panel.notes.push(format!("The ratio {}.", growth.in_words()));
+    (panel.labels, panel.logs) =
+        ([if has_steps { "steps" } else { "size along the path" }, "measure over bound"].map(str::to_owned), [true; 2]);
+    panel
+}
+
 fn panels(row: &RefuteRow<'_>, exhibit: &Exhibit<'_>) -> Vec<Panel> {
     let (id, is_line) = (row.theorem.id(), row.line_name().is_some());
     let what = if row.is_violated() { "the counterexample" } else { "the nearest instance, not a counterexample" };
     let aim = row.line_name().map_or("the claim".to_owned(), |name| format!("the proof line \"{name}\""));
     let [mut instance, mut sides] = [what, &aim].map(|subject| Panel::titled(format!("{id}: {subject}")));
-    sides.notes.push(format!("Verdict: {}.", row.verdict()));
+    sides.notes.push(format!("Verdict: {}.", row.verdict().name()));
     match exhibit {
         Exhibit::Lemma { judged, section, vectors, function } => {
             function.iter().for_each(|profile| instance.arguments(profile, vectors));
@@ -99,10 +118,13 @@ pub(crate) fn refute_figure<'a>(curves: &Curves<InstanceCurves<'a>>) -> Figure<'
         let drawn = match exhibit {
             Some(Ok(exhibit)) => panels(row, exhibit),
             Some(Err(error)) => blank(format!("This cannot be drawn: {}.", error.message())),
-            None if theorem.claim.explicit_bound().is_none() => blank("The claim was not searched.".to_owned()),
+            None if theorem.claim.bound.is_none() || row.course == Course::Skipped => {
+                blank("The claim was not searched.".to_owned())
+            }
             None => blank("No instance met the assumptions and the conditions.".to_owned()),
         };
-        drawn.into_iter().map(move |panel| TheoremPanel { theorem, panel })
+        let path = row.refutation.details.growth.as_ref().map(|growth| path(theorem.id(), growth));
+        path.into_iter().chain(drawn).map(move |panel| TheoremPanel { theorem, panel })
     };
     Figure { panels: curves.shown.iter().flat_map(of_row).collect(), left_out: curves.left_out }
 }

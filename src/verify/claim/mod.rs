@@ -10,7 +10,8 @@ mod runs;
 mod stepwise;
 mod trust;
 
-pub(super) use order::{Sides, is_too_short};
+pub(super) use order::Sides;
+pub(crate) use order::is_too_short;
 
 use super::outcome::{Finding, Premise, Reason};
 use super::replay::Replayer;

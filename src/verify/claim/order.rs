@@ -79,7 +79,7 @@ impl Sides {
 }
 
 /// Whether T is below 2, where `O(..)` claims nothing. With no `T`, the claim's last step stands for it.
-pub(in crate::verify) fn is_too_short(setting: &Setting<'_>) -> Result<bool> {
+pub(crate) fn is_too_short(setting: &Setting<'_>) -> Result<bool> {
     let (theorem, claim) = (setting.theorem, &setting.theorem.claim);
     let count = theorem.symbols.iter().position(|symbol| symbol.name == "T" && symbol.domain.is_whole());
     let named = count.map(|symbol| claim.measure.like(Kind::Symbol(symbol), []));

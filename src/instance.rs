@@ -1,11 +1,22 @@
-//! A candidate counterexample, as a check in a theorem file would state it.
+//! A candidate counterexample, as a check in a theorem file would state it. Both `refute` and `prove` propose these.
 
 use std::fmt;
 
 use rug::Rational;
+use serde::{Deserialize, Serialize};
+use serde_yaml::{Mapping, Value};
 
-use super::Target;
 use crate::exact::{Decimal, Side, parse_number};
+use crate::spec::{Node, Text};
+use crate::theorem::{Theorem, Verdict};
+
+/// What an instance is meant to break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Target {
+    Claim,
+    /// A line of the proof.
+    Line(usize),
+}
 
 /// A piece of YAML whose numbers can be rounded.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +74,18 @@ impl Item {
         }
     }
 
+    /// The tree that its YAML would be read as. Errors in it have no useful place.
+    pub fn to_node(&self) -> Node {
+        let text = |value: &str| Text::standalone("candidate", value);
+        match self {
+            Self::Word(value) | Self::Number(value) => Node::Scalar(text(value)),
+            Self::List(items) => Node::List(text(""), items.iter().map(Self::to_node).collect()),
+            Self::Map(entries) => {
+                Node::Map(text(""), entries.iter().map(|(key, item)| (text(key), item.to_node())).collect())
+            }
+        }
+    }
+
     /// The numbers in it, in order. None if one overflowed.
     pub fn rationals(&self) -> Option<Vec<Rational>> {
         self.clone().numbers().into_iter().map(|text| parse_number(text).ok()).collect()
@@ -97,5 +120,40 @@ impl Instance {
     pub fn numbers(&mut self, kept: impl Fn(usize) -> bool) -> Vec<&mut String> {
         let values = self.values.iter_mut().filter(|(symbol, _)| !kept(*symbol)).map(|(_, item)| item);
         self.problem.iter_mut().chain(values).flat_map(Item::numbers).collect()
+    }
+
+    /// The theorem's statement, with only the proof line that is aimed at, and the instance as its one check.
+    pub fn file(&self, theorem: &Theorem, command: &str, expect: Verdict) -> String {
+        let mut keys = Mapping::new();
+        keys.insert("id".into(), format!("{}-witness", theorem.id()).into());
+        if let Value::Mapping(own) = theorem.node.to_yaml() {
+            keys.extend(own.into_iter().filter(|(key, _)| {
+                !["format", "id", "aliases", "proof", "checks"].iter().any(|dropped| key == dropped)
+            }));
+        }
+        if let Target::Line(index) = self.target {
+            let (name, line) = &theorem.spec.proof.0[index];
+            keys.insert(
+                "proof".into(),
+                Value::Mapping([(Value::from(&**name), Value::from(&**line))].into_iter().collect()),
+            );
+        }
+        let mut file = format!(
+            "format: {}\n{}",
+            crate::spec::FORMAT,
+            serde_yaml::to_string(&keys).expect("text can be written as YAML")
+        );
+        file += &format!("checks:\n- name: found by {command}\n");
+        if let Some(Item::Map(entries)) = &self.problem {
+            file += "  problem:\n";
+            file.extend(entries.iter().map(|(key, item)| format!("    {key}: {item}\n")));
+        }
+        let values: Vec<String> =
+            self.values.iter().map(|(symbol, item)| format!("{}: {item}", theorem.symbols[*symbol].name)).collect();
+        file += &format!("  parameters: {{{}}}\n", values.join(", "));
+        if !self.indices.is_empty() {
+            file += &format!("  indices: {:?}\n", self.indices);
+        }
+        file + &format!("  expect: {}\n", expect.name())
     }
 }
