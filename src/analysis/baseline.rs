@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result};
 use crate::exact::parse_number;
-use crate::spec::{FORMAT, newer_format, read_file};
+use crate::spec::{FORMAT, newer_format, read_file, typed};
 
 /// Unless the user gives a tolerance, a measure may move by one part in this many.
 const TOLERANCE_PARTS: u32 = 1_000_000;
@@ -209,13 +209,14 @@ fn key(row: &Value) -> &'static str {
     if row["claim_verdict"].is_string() && row["given"].is_string() { "given" } else { "check" }
 }
 
-/// The parts that differ in more than their spaces. A new line of the proof is no change.
+/// The parts that differ in more than their spaces and the kind of their dashes. A new line of the proof is no change.
 fn changes_in_statement(old: &Value, new: &Value, with_method: bool) -> Vec<Difference> {
     let [old, new] = [old, new].map(|statement| statement["parts"].as_object().cloned().unwrap_or_default());
     let added = new.keys().filter(|label| !old.contains_key(*label) && !label.starts_with(PROOF_LABEL));
     let change = |label: &String| {
         let [old, new] = [&old, &new].map(|parts| parts.get(label).and_then(Value::as_str).map(str::to_owned));
-        let [before, after] = [&old, &new].map(|part| part.as_ref().map(|text| text.replace(' ', "")));
+        let [before, after] = [&old, &new]
+            .map(|part| part.as_ref().map(|text| String::from_iter(text.chars().filter_map(typed)).replace(' ', "")));
         (before != after).then(|| Difference::Statement { label: label.clone(), old, new })
     };
     let labels = old.keys().chain(added).filter(|label| with_method || !label.starts_with(METHOD_LABEL));

@@ -15,6 +15,7 @@ use crate::exact::{Real, parse_count, parse_number};
 /// A request whose work can be shared out.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "the variants are public, and a command has one")]
 pub enum Work {
     /// It must have a fixed number of `runs`.
     Verify(Verify),

@@ -55,11 +55,19 @@ pub(super) fn is_text(cell: &str) -> bool {
     !is_gap(cell) && !is_number(cell)
 }
 
+/// `True` and `False` among other words are words too.
 pub(super) fn mostly_numbers<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let (numbers, texts) = cells
-        .filter(|cell| !is_gap(cell))
-        .fold((0, 0), |(n, t), cell| if is_number(cell) { (n + 1, t) } else { (n, t + 1) });
-    numbers > 0 && numbers >= texts
+    let (mut numbers, mut truths, mut texts) = (0, 0, 0);
+    for cell in cells.filter(|cell| !is_gap(cell)) {
+        *(if truth(cell).is_some() {
+            &mut truths
+        } else if is_number(cell) {
+            &mut numbers
+        } else {
+            &mut texts
+        }) += 1;
+    }
+    numbers + truths > 0 && (texts == 0 || numbers >= texts + truths)
 }
 
 impl Decimal {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::cell::{is_number, is_text, mostly_numbers};
+use super::cell::{Notation, is_number, is_text, mostly_numbers};
 use super::split::{Record, SAMPLE};
 use super::text::{error_at, quoted};
 use crate::error::Result;
@@ -13,15 +13,19 @@ pub(super) struct Top<'a> {
     rows: &'a [Record],
     width: usize,
     numeric: Vec<usize>,
+    /// For each column, whether its numbers are dressed. Above plain ones, `50%` and `true` are names.
+    is_dressed: Vec<bool>,
 }
 
 impl<'a> Top<'a> {
     pub fn new(file: &'a str, rows: &'a [Record], width: usize) -> Self {
-        let mut top = Self { file, rows, width, numeric: Vec::new() };
+        let mut top = Self { file, rows, width, numeric: Vec::new(), is_dressed: Vec::new() };
         // The last rows of the sample are the surest to be data.
         let sample: Vec<&Record> = top.regular(0).take(SAMPLE).collect();
         let data = &sample[(sample.len() / 2).min(3)..];
         top.numeric = (0..width).filter(|&column| mostly_numbers(data.iter().map(|row| &row.cells[column]))).collect();
+        top.is_dressed =
+            (0..width).map(|column| data.iter().any(|row| Notation::of(&row.cells[column]).is_some())).collect();
         top
     }
 
@@ -31,8 +35,11 @@ impl<'a> Top<'a> {
 
     /// How many of the columns of numbers hold a number in this row, and how many hold text.
     fn census(&self, row: &Record) -> (usize, usize) {
-        let cells = || self.numeric.iter().filter_map(|&column| row.cells.get(column));
-        (cells().filter(|cell| is_number(cell)).count(), cells().filter(|cell| is_text(cell)).count())
+        let cells =
+            || self.numeric.iter().filter_map(|&column| Some((row.cells.get(column)?, self.is_dressed[column])));
+        let is_a_name =
+            |&(cell, is_dressed): &(&str, bool)| is_text(cell) || (!is_dressed && Notation::of(cell).is_some());
+        (cells().filter(|own| is_number(own.0) && !is_a_name(own)).count(), cells().filter(is_a_name).count())
     }
 
     /// The index of the first row of data.

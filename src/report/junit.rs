@@ -1,6 +1,6 @@
 //! The results of `verify` and of `prove` as JUnit XML: a suite for each theorem, and a case for each row.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -68,10 +68,19 @@ pub(crate) fn proof_junit(rows: &[ProveRow<'_>], changes: Option<&[Change]>) -> 
     document(by_theorem(rows).map(|own| suite(own[0].outcome.theorem().id(), own.iter().map(proof_case))), changes)
 }
 
-/// The first of `name`, `name (2)` and so on that can be claimed. Readers of JUnit keep only one case of each name.
-fn unused(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
-    let numbered = (2_usize..).map(|count| format!("{name} ({count})"));
-    [name.to_owned()].into_iter().chain(numbered).find(|name| claim(name)).unwrap_or_default()
+/// Makes names differ, as `name`, `name (2)` and so on. Readers of JUnit keep only one case of each name in a class.
+#[derive(Default)]
+struct Names(HashMap<(String, String), usize>);
+
+impl Names {
+    fn unused(&mut self, class: &str, name: &str) -> String {
+        let uses = self.0.entry((class.to_owned(), name.to_owned())).or_default();
+        *uses += 1;
+        match *uses {
+            1 => name.to_owned(),
+            count => self.unused(class, &format!("{name} ({count})")),
+        }
+    }
 }
 
 /// `changes` are those from a baseline, if there was one. It has no times, so one seed gives one file.
@@ -90,12 +99,11 @@ fn document(suites: impl Iterator<Item = TestSuite>, changes: Option<&[Change]>)
         };
         suite("baseline", failed.chain(passed).map(in_class))
     }));
-    let (mut suites, mut cases) = (HashSet::new(), HashSet::new());
+    let (mut suites, mut cases) = (Names::default(), Names::default());
     for suite in &mut report.test_suites {
-        suite.name = unused(&suite.name, |name| suites.insert(name.to_owned())).into();
+        suite.name = suites.unused("", &suite.name).into();
         for case in &mut suite.test_cases {
-            let class = case.classname.as_deref().unwrap_or_default().to_owned();
-            case.name = unused(&case.name, |name| cases.insert((class.clone(), name.to_owned()))).into();
+            case.name = cases.unused(case.classname.as_deref().unwrap_or_default(), &case.name).into();
         }
     }
     report.to_string().expect("memory can be written to")

@@ -15,6 +15,7 @@ mod yaml;
 pub(crate) use constants::ConstantsSpec;
 pub(crate) use fields::{check_format, newer_format};
 pub(crate) use part::{MAX_SHARDS, Order, Part, Parts, Shard, checksum};
+pub(crate) use pasted::typed;
 pub(crate) use problem::{CompressorSpec, NetworkSpec, NoiseSpec, Numbers, ProblemSpec, RegularizerSpec, Weights};
 pub(crate) use text::Text;
 pub(crate) use theorem::{CheckSpec, ClaimSpec, TheoremSpec};

@@ -1,11 +1,12 @@
 //! Undoes what a web page, a word processor or a chat does to YAML: code fences, and other spaces and dashes.
 
 /// The values of these keys are the user's own words, or names of files and columns, so they stay as they are.
-pub(super) const PROSE: [&str; 10] =
-    ["title", "name", "notes", "about", "source", "file", "label", "drop", "keep", "weights"];
+pub(super) const PROSE: [&str; 13] = [
+    "id", "aliases", "extends", "title", "name", "notes", "about", "source", "file", "label", "drop", "keep", "weights",
+];
 
 /// The character on a keyboard that this one stands for, or none if it is invisible.
-pub(super) fn typed(character: char) -> Option<char> {
+pub(crate) fn typed(character: char) -> Option<char> {
     match character {
         '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => Some(' '),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),

@@ -27,5 +27,6 @@ fn pasted_text_is_mended_outside_prose() {
     let text =
         "```yaml\ntitle:\u{a0}A\u{a0}– B\nlist:\n\u{a0}\u{a0}– a\u{a0}− b\u{a0}# c\n  - [x,\u{202f}y‑z\u{200b}]\n```\n";
     assert_means(text, "{title: \"A\u{a0}– B\", list: [a - b, [x, y-z]]}");
+    assert_means("proof: {Cauchy–Schwarz: a – b}", "proof: {Cauchy–Schwarz: a - b}");
     assert_means("notes: |\n  ```\n  a\n  ```\n", "notes: \"```\\na\\n```\\n\"");
 }

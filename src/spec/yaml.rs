@@ -68,7 +68,7 @@ impl Node {
         let node =
             Fill { outline: &outline, source: &source, renamed: &renamed, last: &mut last }.deserialize(reader());
         let mut node = node.map_err(invalid)?;
-        node.settle()?;
+        node.settle("")?;
         Ok(node)
     }
 
@@ -119,10 +119,15 @@ impl Node {
     }
 
     /// Makes spaces and dashes plain outside prose, rejects a key that is given twice, and takes in YAML's merge key.
-    fn settle(&mut self) -> Result<()> {
+    /// `under` is the key whose value this is.
+    fn settle(&mut self, under: &str) -> Result<()> {
         let entries = match self {
             Self::Null(_) => return Ok(()),
-            Self::List(_, items) => return items.iter_mut().try_for_each(Self::settle),
+            Self::Scalar(_) if PROSE.contains(&under) => return Ok(()),
+            Self::List(_, items) => {
+                let under = if under == "aliases" { under } else { "" };
+                return items.iter_mut().try_for_each(|item| item.settle(under));
+            }
             Self::Scalar(text) => {
                 *text = text.as_typed();
                 return Ok(());
@@ -131,13 +136,14 @@ impl Node {
         };
         let mut seen = HashSet::new();
         for (key, value) in entries.iter_mut() {
-            *key = key.as_typed();
+            // The names of proof lines are prose too.
+            if under != "proof" {
+                *key = key.as_typed();
+            }
             if !seen.insert(key.to_string()) {
                 return Err(key.error(format!("the key `{key}` is given twice")));
             }
-            if !(matches!(value, Self::Scalar(_)) && PROSE.contains(&&**key)) {
-                value.settle()?;
-            }
+            value.settle(key)?;
         }
         let Some(position) = entries.iter().position(|(key, _)| &**key == "<<") else { return Ok(()) };
         let (key, merged) = entries.remove(position);

@@ -73,6 +73,8 @@ fn row_numbers_are_left_out_under_many_names() {
 
 #[test]
 fn dressed_numbers_are_read() {
+    assert_means(&PLAIN.replace("a,b,y", "25%,50%,true"), PLAIN, "");
+    assert_means(&after("sure", |row| ["True", "False", "Maybe"][row % 3].to_owned()), PLAIN, "text column `sure`");
     assert_means("a,b,y\nTRUE,1.1%,0\nfalse,-20 %,1\n", "1,0.011,0\n0,-0.2,1\n", "50% is 0.5");
     assert_means("a;b;y\nWAHR;12,5%;0\nFALSCH;1,5 €;1\n", "1,0.125,0\n0,1.5,1\n", "true is read as 1");
     assert_means("a,y\n\"$1,200.50\",0\n($3.5),1\n-$2,1\n", "1200.5,0\n-3.5,1\n-2,1\n", "currency");
