@@ -3,10 +3,10 @@
 //!
 //! Each call has threads of its own, and they alone know its host. On the command line there is none.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -37,6 +37,8 @@ pub struct Arrays {
     pub width: usize,
     /// One for each row.
     pub targets: Targets,
+    /// One for each row, if the rows do not count alike.
+    pub weights: Option<Vec<f64>>,
 }
 
 /// The labels of [`Arrays`].
@@ -48,10 +50,35 @@ pub enum Targets {
     Words(Vec<String>),
 }
 
-/// An open file, or an input in memory.
-pub(crate) trait Readable: Read + Seek + Send {}
+/// An open file, or an input in memory. As with a file, a shared reference can read it and move in it.
+pub(crate) enum Opened {
+    File(File),
+    Memory(RefCell<Cursor<Arc<[u8]>>>),
+}
 
-impl<T: Read + Seek + Send> Readable for T {}
+impl Read for &Opened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Opened::File(file) => { file }.read(buffer),
+            Opened::Memory(bytes) => bytes.borrow_mut().read(buffer),
+        }
+    }
+}
+
+impl Seek for &Opened {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        match self {
+            Opened::File(file) => { file }.seek(place),
+            Opened::Memory(bytes) => bytes.borrow_mut().seek(place),
+        }
+    }
+}
+
+impl Read for Opened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&*self).read(buffer)
+    }
+}
 
 /// What [`stop_if_interrupted`] unwinds with.
 pub(crate) struct Interrupted;
@@ -68,11 +95,11 @@ pub(crate) fn input(name: &Path) -> Option<Input> {
 }
 
 /// Opens the input of this name, or else the file.
-pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Readable>> {
+pub(crate) fn open(path: &Path) -> io::Result<Opened> {
     Ok(match input(path) {
-        Some(Input::Bytes(bytes)) => Box::new(Cursor::new(bytes)),
+        Some(Input::Bytes(bytes)) => Opened::Memory(Cursor::new(bytes).into()),
         Some(Input::Arrays(_)) => return Err(io::Error::other("features and labels can stand only for a data set")),
-        None => Box::new(File::open(path)?),
+        None => Opened::File(File::open(path)?),
     })
 }
 

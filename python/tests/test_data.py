@@ -64,6 +64,26 @@ def test_a_frames_columns_can_be_named() -> None:
     assert list(named) == list(bc.estimate(data=(X, Y), loss="logistic", epochs=0))
 
 
+def test_a_weight_counts_as_copies_of_its_row() -> None:
+    weights = np.arange(12) % 4
+    weighted = bc.estimate(data=(X, Y, weights), loss="logistic", epochs=0)
+    copied = bc.estimate(data=(X.repeat(weights, axis=0), Y.repeat(weights)), loss="logistic", epochs=0)
+    assert weighted[0].grad_norm == pytest.approx(copied[0].grad_norm, rel=1e-14)
+    assert "Dropped 3 rows with the weight 0." in weighted.notes
+    assert list(weighted) == list(bc.estimate(data=FRAME.assign(w=weights), weights="w", loss="logistic", epochs=0))
+
+
+def test_a_column_that_varies_only_by_rounding_can_be_kept() -> None:
+    def norm(**keywords: Any) -> float:
+        features = [[1, 1], [1 + 2**-51, 1], [1, 2], [1 + 2**-51, 2]]
+        return bc.estimate(data=(features, [0, 1, 0, 1]), **keywords)[0].grad_norm
+
+    common = {"loss": "logistic", "standardize": True, "epochs": 0}
+    assert (norm(**common), norm(keep=1, **common)) == pytest.approx((0, 0.5))
+    with pytest.raises(bc.Error, match="from 1 to 2"):
+        norm(keep=3, **common)
+
+
 def test_the_callers_matrix_is_left_as_it_was() -> None:
     matrix = sparse.csr_array(([1.0, 2.0, 3.0], [1, 0, 0], [0, 2, 3]), shape=(2, 2))
     bc.estimate(data=(matrix, [0, 1]), loss="logistic", epochs=0)
@@ -84,6 +104,9 @@ def test_calls_at_the_same_time_keep_their_own_data() -> None:
         ((np.where(np.arange(4) == 2, np.nan, X), Y), r"X\[0, 2\] is NaN"),
         ((X, np.where(Y == 1, np.inf, 0)), r"y\[1\] is inf"),
         ((X, Y[:-1]), "12 rows of 4 columns, and y has 11 labels"),
+        ((X, Y, Y[:3]), "with 3 weights"),
+        ((X, Y, -Y), r"weights\[1\] is -1"),
+        ((X, Y, 0 * Y), "every row has the weight 0"),
         ((X[:0], Y[:0]), "0 rows"),
         ((X[:, 0], Y), "needs a row for each example"),
         ((X, X), "one label for each example"),

@@ -1,6 +1,5 @@
 //! Finds the arrays of gradients in a `.npy`, `.npz` or `.safetensors` file.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::rc::Rc;
 
@@ -13,6 +12,7 @@ use super::element::Element;
 use super::layers::choose;
 use super::text::quoted;
 use crate::error::{Error, Result};
+use crate::host::Opened;
 
 /// The safetensors format's own limit.
 const MAX_HEADER: u64 = 100_000_000;
@@ -24,7 +24,7 @@ const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 pub(super) struct Array {
     /// None in a file that holds a single array.
     pub name: Option<String>,
-    pub file: Rc<File>,
+    pub file: Rc<Opened>,
     /// The offsets of its first byte, and of the end of the space that it has.
     pub start: u64,
     pub end: u64,
@@ -54,10 +54,10 @@ fn damaged_header(cause: impl std::fmt::Display) -> Error {
 }
 
 /// The format is told by the first bytes, whatever the file is called.
-pub(super) fn locate(mut file: File, tensor: Option<&str>) -> Result<Located> {
+pub(super) fn locate(file: Opened, tensor: Option<&str>) -> Result<Located> {
     let mut magic = Vec::new();
-    (&file).take(9).read_to_end(&mut magic).and_then(|_| file.rewind()).map_err(failure)?;
-    let (length, file) = (file.metadata().map_err(failure)?.len(), Rc::new(file));
+    (&file).take(9).read_to_end(&mut magic).map_err(failure)?;
+    let (length, file) = ((&file).seek(io::SeekFrom::End(0)).map_err(failure)?, Rc::new(file));
     match magic[..] {
         _ if magic.starts_with(NPY_MAGIC) => Ok((vec![npy(file, 0, length)?], None)),
         [b'P', b'K', 3, 4, ..] => npz(&file, length, tensor),
@@ -87,7 +87,7 @@ impl NpyHeader {
     }
 }
 
-fn npy(file: Rc<File>, offset: u64, end: u64) -> Result<Array> {
+fn npy(file: Rc<Opened>, offset: u64, end: u64) -> Result<Array> {
     (&*file).seek(io::SeekFrom::Start(offset)).map_err(failure)?;
     let NpyHeader { descr, fortran_order: column_major, shape } = NpyHeader::read(&*file)?;
     let kind = descr.as_str().ok_or_else(|| not_floats("records"))?;
@@ -103,7 +103,13 @@ fn npy(file: Rc<File>, offset: u64, end: u64) -> Result<Array> {
     Ok(Array { name: None, file, start, end, shape, element, big_endian: kind.starts_with('>'), column_major })
 }
 
-fn npz(file: &Rc<File>, length: u64, tensor: Option<&str>) -> Result<Located> {
+/// A temporary file: to write to, and then to read.
+fn spare_file() -> io::Result<(std::fs::File, Rc<Opened>)> {
+    let file = tempfile::tempfile()?;
+    Ok((file.try_clone()?, Rc::new(Opened::File(file))))
+}
+
+fn npz(file: &Rc<Opened>, length: u64, tensor: Option<&str>) -> Result<Located> {
     let mut archive = ZipArchive::new(BufReader::new(&**file)).map_err(failure)?;
     let mut outlines = Vec::new();
     for index in 0..archive.len() {
@@ -119,19 +125,22 @@ fn npz(file: &Rc<File>, length: u64, tensor: Option<&str>) -> Result<Located> {
     }
     let (chosen, note) = choose(&outlines, tensor)?;
     // The numbers are read out of order, which a compressed stream does not allow.
-    let (mut unpacked, mut places): (Option<Rc<File>>, _) = (None, Vec::new());
+    let (mut unpacked, mut places) = (None, Vec::new());
     for name in chosen.into_iter().map(|index| &outlines[index].0) {
         let mut entry = archive.by_name(&format!("{name}.npy")).map_err(failure)?;
         // Reading an entry to its end compares its checksum.
-        let mut read = || -> io::Result<(Rc<File>, u64, u64)> {
+        let mut read = || -> io::Result<(Rc<Opened>, u64, u64)> {
             if let (CompressionMethod::Stored, Some(offset)) = (entry.compression(), entry.data_start()) {
                 let size = io::copy(&mut entry, &mut io::sink())?;
                 return Ok((file.clone(), offset, offset.saturating_add(size).min(length)));
             }
-            let spare = unpacked.take().map_or_else(|| tempfile::tempfile().map(Rc::new), Ok)?;
-            let offset = (&*spare).stream_position()?;
-            let size = io::copy(&mut entry, &mut &*spare)?;
-            Ok((unpacked.insert(spare).clone(), offset, offset + size))
+            let (spare, reader) = match &mut unpacked {
+                Some(made) => made,
+                none => none.insert(spare_file()?),
+            };
+            let offset = spare.stream_position()?;
+            let size = io::copy(&mut entry, spare)?;
+            Ok((reader.clone(), offset, offset + size))
         };
         places.push((
             name,
@@ -148,7 +157,7 @@ fn npz(file: &Rc<File>, length: u64, tensor: Option<&str>) -> Result<Located> {
     Ok((places.into_iter().map(array).collect::<Result<_>>()?, note))
 }
 
-fn safetensors(file: &Rc<File>, header_size: u64, end: u64, tensor: Option<&str>) -> Result<Located> {
+fn safetensors(file: &Rc<Opened>, header_size: u64, end: u64, tensor: Option<&str>) -> Result<Located> {
     (&**file).seek(io::SeekFrom::Start(8)).map_err(failure)?;
     let header = BufReader::new(&**file).take(header_size.min(MAX_HEADER));
     let metadata: Metadata = serde_json::from_reader(header).map_err(damaged_header)?;

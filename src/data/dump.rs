@@ -1,6 +1,5 @@
 //! A dump of batch gradients, one a row, read a piece at a time so that it may be larger than memory.
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
@@ -43,7 +42,7 @@ impl Dump {
     /// `tensor` names the arrays to read, in a file that has several.
     pub fn open(path: &Path, tensor: Option<&str>) -> Result<Self> {
         let name = path.display().to_string();
-        let file = File::open(path).map_err(|cause| unreadable(&name, cause))?;
+        let file = crate::host::open(path).map_err(|cause| unreadable(&name, cause))?;
         let (arrays, note) = locate(file, tensor).map_err(|error| error.within(format_args!("cannot read {name}")))?;
         let is_alone = arrays.len() == 1;
         let layer = |array: Array| {

@@ -23,6 +23,7 @@ pub(crate) enum Given {
         /// Where each row starts, and the column of each entry.
         pattern: Option<(PyBackedBytes, PyBackedBytes)>,
         labels: Labels,
+        weights: Option<Vec<f64>>,
     },
     List(Vec<Given>),
 }
@@ -47,7 +48,7 @@ impl From<Given> for embed::Given {
             Given::Contents { contents } => Self::Contents(contents.to_vec()),
             Given::Table { csv } => Self::Table(csv.to_vec()),
             Given::List(items) => Self::List(items.into_iter().map(Into::into).collect()),
-            Given::Arrays { shape: (count, width), entries, pattern, labels } => {
+            Given::Arrays { shape: (count, width), entries, pattern, labels, weights } => {
                 let (entries, whole) = (entries.as_chunks().0, |&raw: &[u8; 8]| u64::from_ne_bytes(raw));
                 let row = |index: usize| match &pattern {
                     None => nonzero(0.., &entries[index * width..][..width]),
@@ -60,7 +61,7 @@ impl From<Given> for embed::Given {
                     Labels::Numbers(values) => Targets::Numbers(values),
                     Labels::Words(words) => Targets::Words(words),
                 };
-                Self::Arrays(Arrays { rows: (0..count).map(row).collect(), width, targets })
+                Self::Arrays(Arrays { rows: (0..count).map(row).collect(), width, targets, weights })
             }
         }
     }

@@ -34,9 +34,9 @@ class Table:
 
 
 class Arrays:
-    """Features as doubles, dense or in compressed rows, and their labels."""
+    """Features as doubles, dense or in compressed rows, with their labels and perhaps weights."""
 
-    def __init__(self, features: Any, labels: Any) -> None:
+    def __init__(self, features: Any, labels: Any, weights: Any = None) -> None:
         self.pattern: tuple[bytes, bytes] | None = None
         if hasattr(features, "tocsr"):
             # This copy is sorted and summed in place.
@@ -55,9 +55,11 @@ class Arrays:
             self.shape, self.entries = (len(rows), len(rows[0]) if rows else 0), b"".join(rows)
         if len(self.shape) != 2:
             raise ValueError(f"X has the shape {self.shape}, and needs a row for each example")
-        if _is_frame(features) and hasattr(labels, "iloc") and not features.index.equals(labels.index):
-            raise ValueError("X and y have different indices, so their rows may not belong together")
+        indices = [part.index for part in (features, labels, weights) if hasattr(part, "iloc")]
+        if not all(index.equals(indices[0]) for index in indices):
+            raise ValueError("the parts have different indices, so their rows may not belong together")
         self.labels = _labels(labels)
+        self.weights = None if weights is None else [float(weight) for weight in weights]
 
 
 Given: TypeAlias = "bool | str | Contents | Table | Arrays | list[Given]"
@@ -169,7 +171,7 @@ def _given(value: Any) -> Given:
 
 
 def _data(value: Any) -> Given:
-    if isinstance(value, (tuple, list)) and len(value) == 2:
+    if isinstance(value, (tuple, list)) and len(value) in (2, 3):
         return Arrays(*value)
     if isinstance(value, (str, os.PathLike)) or _is_frame(value):
         return _given(value)
