@@ -385,12 +385,16 @@ def compute(
     loss: str | None = ...,
     label: Value | None = ...,
     drop: Value | None = ...,
-    batch: Value | None = ...,
+    keep: Value | None = ...,
+    weights: Value | None = ...,
+    keep_labels: bool | None = ...,
     standardize: bool | None = ...,
+    batch: Value | None = ...,
     l1: Value | None = ...,
     ridge: Value | None = ...,
     header: bool | str | None = ...,
     decimal: str | None = ...,
+    keep_totals: bool | None = ...,
     format: str | None = ...,
     verbose: bool | None = ...,
     seed: Value | None = ...,
@@ -413,16 +417,20 @@ def compute(
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
         problem: A problem file.
-        data: A data set, as LIBSVM or delimited text.
+        data: A data set, as LIBSVM, ARFF or delimited text.
         loss: The loss on each row of the data. One of: logistic, least-squares, sigmoid, cauchy, poisson.
-        label: The name or number of the label's column, by default the last.
+        label: The name or number of the label's column, by default one named label or target, or else the last.
         drop: Columns to leave out, by name or number.
-        batch: The rows in one component, by default 1.
+        keep: Columns to use, though they look like row numbers or vary only by rounding.
+        weights: A column of sample weights, by which the rows' losses are averaged.
+        keep_labels: In regression, do not turn exactly two labels into -1 and +1.
         standardize: Give each column mean 0 and standard deviation 1.
+        batch: The rows in one component, by default 1.
         l1: The regularizer W*sum(abs(x)).
         ridge: Add W*norm(x)^2/2 to every component.
         header: Whether the first row is a header. One of: yes, no.
         decimal: The decimal mark. One of: point, comma.
+        keep_totals: Read rows that look like totals as data.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
         verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
@@ -438,6 +446,7 @@ def verify(
     shard: Value | None = ...,
     out: File | None = ...,
     baseline: File | None = ...,
+    save_baseline: File | None = ...,
     tolerance: Value | None = ...,
     junit: File | None = ...,
     plot: File | None = ...,
@@ -447,12 +456,16 @@ def verify(
     loss: str | None = ...,
     label: Value | None = ...,
     drop: Value | None = ...,
-    batch: Value | None = ...,
+    keep: Value | None = ...,
+    weights: Value | None = ...,
+    keep_labels: bool | None = ...,
     standardize: bool | None = ...,
+    batch: Value | None = ...,
     l1: Value | None = ...,
     ridge: Value | None = ...,
     header: bool | str | None = ...,
     decimal: str | None = ...,
+    keep_totals: bool | None = ...,
     format: str | None = ...,
     verbose: bool | None = ...,
     seed: Value | None = ...,
@@ -476,22 +489,29 @@ def verify(
         run_anyway: Run an inadmissible step too, and show what happens. The verdict stays not-applicable.
         shard: Make only the I-th of K shares of the runs, and leave the verdicts to `merge`.
         out: Where a shard writes its part.
-        baseline: Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed.
-        tolerance: The share by which a measure may move from the baseline, besides sampling error [default: 1e-6].
+        baseline: Compare with a saved baseline or an earlier `--format json`, and exit with 1 if a statement or a
+            result has changed.
+        save_baseline: Write a baseline: the statements, and those parts of the results that --baseline compares.
+        tolerance: The share by which a result may move from the baseline, besides any sampling error [default:
+            1e-6].
         junit: Write the verdicts, and any changes from the baseline, as JUnit XML.
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
         problem: A problem file.
-        data: A data set, as LIBSVM or delimited text.
+        data: A data set, as LIBSVM, ARFF or delimited text.
         loss: The loss on each row of the data. One of: logistic, least-squares, sigmoid, cauchy, poisson.
-        label: The name or number of the label's column, by default the last.
+        label: The name or number of the label's column, by default one named label or target, or else the last.
         drop: Columns to leave out, by name or number.
-        batch: The rows in one component, by default 1.
+        keep: Columns to use, though they look like row numbers or vary only by rounding.
+        weights: A column of sample weights, by which the rows' losses are averaged.
+        keep_labels: In regression, do not turn exactly two labels into -1 and +1.
         standardize: Give each column mean 0 and standard deviation 1.
+        batch: The rows in one component, by default 1.
         l1: The regularizer W*sum(abs(x)).
         ridge: Add W*norm(x)^2/2 to every component.
         header: Whether the first row is a header. One of: yes, no.
         decimal: The decimal mark. One of: point, comma.
+        keep_totals: Read rows that look like totals as data.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
         verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
@@ -542,6 +562,7 @@ def prove(
     out: File | None = ...,
     check: File | None = ...,
     baseline: File | None = ...,
+    save_baseline: File | None = ...,
     tolerance: Value | None = ...,
     junit: File | None = ...,
     plot: File | None = ...,
@@ -565,8 +586,11 @@ def prove(
         time: Give up after about this long for each row [default: 60].
         out: Write the certificate; or if the theorem is violated, the counterexample as a theorem file.
         check: Check a certificate, with no search.
-        baseline: Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed.
-        tolerance: The share by which a worst case may move from the baseline [default: 1e-6].
+        baseline: Compare with a saved baseline or an earlier `--format json`, and exit with 1 if a statement or a
+            result has changed.
+        save_baseline: Write a baseline: the statements, and those parts of the results that --baseline compares.
+        tolerance: The share by which a result may move from the baseline, besides any sampling error [default:
+            1e-6].
         junit: Write the verdicts, and any changes from the baseline, as JUnit XML.
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
@@ -588,6 +612,9 @@ def estimate(
     loss: str | None = ...,
     label: Value | None = ...,
     drop: Value | None = ...,
+    keep: Value | None = ...,
+    weights: Value | None = ...,
+    keep_labels: bool | None = ...,
     standardize: bool | None = ...,
     alpha: Value | None = ...,
     epochs: Value | None = ...,
@@ -597,6 +624,7 @@ def estimate(
     lr_column: Value | None = ...,
     header: bool | str | None = ...,
     decimal: str | None = ...,
+    keep_totals: bool | None = ...,
     format: str | None = ...,
     verbose: bool | None = ...,
     seed: Value | None = ...,
@@ -609,23 +637,27 @@ def estimate(
     Keyword Args:
         data: Train on this data set with clipped SGD, and measure at each epoch.
         gradients: Dumps with a row for each batch's gradient, one a checkpoint: .npy, .npz or .safetensors.
-        log: Tables of scalars for each batch, or of gradient norm and smoothness for each step.
+        log: Logs in CSV or JSON: scalars for each batch, or gradient norm and smoothness for each step.
         batch: The rows of the data or of a dump in one batch, by default 1.
         eta: The clipping threshold, at which descent is judged; with --data by default 0.25.
         out: Save the constants, at the first batch size, for `compute --constants`.
         plot: Draw the cosines, the norms and the envelope.
-        loss: The loss on each row. One of: logistic, least-squares, sigmoid, cauchy, poisson.
-        label: The name or number of the label's column, by default the last.
+        loss: The loss on each row of the data. One of: logistic, least-squares, sigmoid, cauchy, poisson.
+        label: The name or number of the label's column, by default one named label or target, or else the last.
         drop: Columns to leave out, by name or number.
+        keep: Columns to use, though they look like row numbers or vary only by rounding.
+        weights: A column of sample weights, by which the rows' losses are averaged.
+        keep_labels: In regression, do not turn exactly two labels into -1 and +1.
         standardize: Give each column mean 0 and standard deviation 1.
         alpha: The step size, by default one over the mean squared norm of a row.
         epochs: The epochs to train for; 0 measures the start alone. By default 10.
-        tensor: The array of gradients, in a dump that has several.
+        tensor: The array of gradients in a dump that has several, or those of its layers as A,B or PREFIX*.
         grad_norm_column: The name or number of the log's column of gradient norms, if not grad_norm.
         smoothness_column: The same for local smoothness, if not smoothness.
         lr_column: The same for the learning rate, if not lr.
         header: Whether the first row is a header. One of: yes, no.
         decimal: The decimal mark. One of: point, comma.
+        keep_totals: Read rows that look like totals as data.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
         verbose: Give every row of a table its detail, and not only those that failed.
         seed: The seed of all randomness. By default 0.
@@ -637,6 +669,7 @@ def merge(
     out: File | None = ...,
     trace: bool | None = ...,
     baseline: File | None = ...,
+    save_baseline: File | None = ...,
     tolerance: Value | None = ...,
     junit: File | None = ...,
     plot: File | None = ...,
@@ -653,8 +686,11 @@ def merge(
     Keyword Args:
         out: Of refute: write the counterexample as a theorem file.
         trace: Of refute: print the iterates, the gradients and both sides.
-        baseline: Compare with an earlier `--format json`, and exit with 1 if a statement or a result has changed.
-        tolerance: The share by which a measure may move from the baseline, besides sampling error [default: 1e-6].
+        baseline: Compare with a saved baseline or an earlier `--format json`, and exit with 1 if a statement or a
+            result has changed.
+        save_baseline: Write a baseline: the statements, and those parts of the results that --baseline compares.
+        tolerance: The share by which a result may move from the baseline, besides any sampling error [default:
+            1e-6].
         junit: Write the verdicts, and any changes from the baseline, as JUnit XML.
         plot: Draw the results, at the width of a paper's column.
         report: Write the statement, the results and the plots as one page for a referee.
