@@ -92,13 +92,15 @@ impl Run {
     }
 }
 
+/// The step, the iterate and the gradient.
+type Moment = (u64, Vec<f64>, Vec<f64>);
+
 #[derive(IntoPyObject)]
 struct EvidenceFields {
     certificate: Option<String>,
     file: Option<String>,
     problem: Option<String>,
-    /// The step, the iterate and the gradient.
-    run: Option<Vec<(u64, Vec<f64>, Vec<f64>)>>,
+    run: Option<Vec<Moment>>,
 }
 
 fn answer_in_python(py: Python<'_>, answer: Answer) -> PyResult<Bound<'_, PyDict>> {
