@@ -421,11 +421,7 @@ pub(super) fn as_vector(value: Value, term: &Term) -> Lifted<Vector> {
 }
 
 pub(super) fn constant(value: Real, term: &Term) -> Lifted<Value> {
-    match value {
-        _ if value.is_bounded() => Ok(Value::Number(value.into())),
-        _ if value.is_infinite() && value.surely_positive() => Ok(Value::Infinity),
-        _ => Err(Stop::Undefined(term.clone())),
-    }
+    if value.is_bounded() { Ok(Value::Number(value.into())) } else { Err(Stop::Undefined(term.clone())) }
 }
 
 /// A letter for a symbol, with what its type says.

@@ -72,10 +72,31 @@ fn a_multiplier_must_be_defined_and_not_negative() {
     for multiple in [
         times("1", &[], &[(Source::Condition, 1)]),
         times("1", &[(Atom::Number(9), 2)], &[]),
-        times("1", &[(Atom::Product(0, 9), 2)], &[]),
+        times("1", &[(Atom::Product(0, duty.ledger.axes.len()), 2)], &[]),
     ] {
         assert_eq!(duty.check(&sum([multiple])), Err(Flaw::Unknown));
     }
+}
+
+#[test]
+fn an_equation_takes_a_multiplier_of_either_sign() {
+    let duty = lemma("a: {type: real}", "a == 1", "-a", "0");
+    assert_eq!(duty.check(&sum([times("1", &[], &[CONTRARY]), times("-1", &[], &[CONDITION])])), Ok(()));
+}
+
+#[test]
+fn an_axiom_about_pairs_is_cited_by_its_name_and_its_points() {
+    let duty =
+        duty("id: t\nassume: [convex, weakly-convex]\nclaim: {measure: 'f(0*x) + dot(grad(0*x), x)', bound: f(x)}");
+    let by = |name, points| {
+        let source = Source::Axiom(Axiom::named(name).unwrap().name);
+        let cited =
+            Multiple { facts: vec![Citation { source, place: 0, points: Some(points) }], ..times("1", &[], &[]) };
+        duty.check(&sum([times("1", &[], &[CONTRARY]), cited]))
+    };
+    assert_eq!(by("convex", [1, 0]), Ok(()));
+    assert_eq!([by("convex", [0, 1]), by("weakly-convex", [1, 0])], [Err(Flaw::Remainder); 2]);
+    assert_eq!([by("convex", [2, 0]), by("descent", [1, 0])], [Err(Flaw::Unknown); 2]);
 }
 
 #[test]
@@ -122,6 +143,7 @@ fn what_holds_in_the_mean_says_nothing_of_one_run() {
     assert_eq!(sure.check(&Refutation::Sum(multiples.clone())), Err(Flaw::Mean));
     let with_the_contrary = sum([times("1", &[], &[(Source::Outcome, 0)]), times("1", &[], &[CONTRARY])]);
     assert_eq!(sure.check(&averaged(&multiples[1..], with_the_contrary)), Err(Flaw::Mean));
+    assert_eq!(mean.check(&averaged(&[times("1", &[], &[])], outcome())), Err(Flaw::Mean));
     let drawn = mean.ledger.axes.iter().position(|axis| axis.level > 0).unwrap();
     let random = [times("1", &[(Atom::Product(drawn, drawn), 1)], &[CONTRARY])];
     assert_eq!(mean.check(&averaged(&random, outcome())), Err(Flaw::Mean));
