@@ -140,6 +140,7 @@ docs: build
 	$(BOUNDCHECK) list --format markdown >> docs/catalogue.md
 	$(BOUNDCHECK) verify examples/missing-factor.yaml --plot docs/missing-factor.svg >/dev/null; test $$? -eq 1
 	$(BOUNDCHECK) estimate --data examples/wdbc.csv --loss logistic --standardize --batch 8,32 --plot docs/estimate.svg >/dev/null
+	sh examples/draw.sh $(BOUNDCHECK) docs
 	TRYCMD=overwrite cargo test $(CARGO_FLAGS) --test cli docs::
 
 m4:

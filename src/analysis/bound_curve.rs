@@ -33,7 +33,10 @@ pub(crate) struct BoundSection<'a> {
 }
 
 impl<'a> ComputeRow<'a> {
-    fn setting(&self, problem: Option<&'a Problem>) -> Setting<'a> {
+    pub(super) fn setting<'b>(&self, problem: Option<&'b Problem>) -> Setting<'b>
+    where
+        'a: 'b,
+    {
         let mut setting = Setting::restored(self.theorem, problem.map(|own| own as _), &self.computation.bindings);
         setting.given_dimension = self.dimension;
         setting

@@ -46,7 +46,7 @@ pub(crate) struct Comparison<'a> {
 }
 
 /// A term with its definitions spelled out and its symbols replaced by their values, so that names do not matter.
-fn meaning(term: &Term, theorem: &Theorem, bindings: &[Binding]) -> String {
+pub(super) fn meaning(term: &Term, theorem: &Theorem, bindings: &[Binding]) -> String {
     let Program { defines, variables, .. } = &theorem.program;
     let head = match term.kind {
         Kind::Symbol(symbol) => {

@@ -1,7 +1,8 @@
 //! One result of `compute`, `refute` or `prove`, with the theorem that it is about.
 
+use super::start::Vacuity;
 use super::trace::Moment;
-use crate::bounds::{Binding, Computation};
+use crate::bounds::{Binding, Computation, Origin};
 use crate::exact::Real;
 use crate::instance::Target;
 use crate::prove::Outcome;
@@ -22,6 +23,15 @@ pub(crate) struct ComputeRow<'a> {
     /// How to come by the values that are lacking.
     pub advice: Vec<String>,
     pub notes: Vec<String>,
+    /// The name and the text of each value that was given as a formula.
+    pub formulas: Vec<(String, String)>,
+    /// The constants of an estimate that proved ones take the place of.
+    pub overridden: Vec<Binding>,
+    /// Why it does not reach the target, if there is one and it does not.
+    pub missed: Option<String>,
+    /// The measure at the start, if a problem gives it.
+    pub start: Option<Real>,
+    pub vacuity: Option<Vacuity>,
 }
 
 /// An instance with a ratio above this is no pass, although it could not be confirmed as a counterexample.
@@ -50,6 +60,18 @@ pub(crate) struct ProveRow<'a> {
 }
 
 impl ComputeRow<'_> {
+    /// Whether what it promises is a number of steps: those that a target takes, or that the theorem defines.
+    pub fn promises_steps(&self) -> bool {
+        let is_aimed = self.computation.bindings.iter().any(|binding| binding.origin == Origin::Target);
+        is_aimed || self.missed.is_some() || self.theorem.counts_steps()
+    }
+
+    /// That number, or else the bound. Less is better.
+    pub fn promise(&self) -> Option<&Real> {
+        let bound = self.computation.bound.as_ref()?;
+        if self.promises_steps() { self.computation.steps() } else { Some(bound) }
+    }
+
     pub fn binding(&self, symbol: usize) -> Option<&Binding> {
         let name = &self.theorem.symbols[symbol].name;
         self.computation.bindings.iter().find(|binding| binding.symbol.name == *name)

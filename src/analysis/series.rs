@@ -7,6 +7,9 @@ use crate::exact::{Precision, Real};
 use crate::theorem::Verdict;
 use crate::verify::{Job, Outcome};
 
+/// The share of its start at which f is cut off.
+const FLOOR: f64 = 1e-16;
+
 /// A job with what came of it.
 #[derive(Clone, Copy)]
 pub(crate) struct CheckRow<'a> {
@@ -50,6 +53,17 @@ impl<'a> CheckRow<'a> {
             true => claim.needed.as_ref(),
             false => claim.detail.as_ref().map(|detail| &detail.measure).or(claim.measured.as_ref()),
         }
+    }
+
+    /// The same, unless rounding has swallowed it.
+    pub fn resolved_result(&self) -> Option<&'a Real> {
+        self.result().filter(|_| !self.outcome.claim.detail.as_ref().is_some_and(|detail| detail.is_swallowed))
+    }
+
+    /// The mean of f at the last step. Far below a positive start, where the rest may be rounding, it is cut off.
+    pub fn last_f(&self) -> Option<f64> {
+        let (start, end) = self.outcome.progress?;
+        Some(if start > 0.0 && end >= 0.0 { end.max(FLOOR * start) } else { end })
     }
 
     /// What the theorem promises of that. It promises nothing where it does not apply.

@@ -1,9 +1,12 @@
 //! What a sweep shows as a whole: the rate along T, and the best step in practice.
 
+use rayon::prelude::*;
 use rug::Rational;
 
+use super::crossing::Crossing;
 use super::series::{CheckRow, Series};
 use crate::exact::{Precision, Real};
+use crate::simulate::Options;
 
 /// How a quantity goes with T.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +33,9 @@ pub(crate) struct Rate {
     /// None without two positive values.
     pub measure: Option<Fit>,
     pub bound: Option<Fit>,
+    /// The values of T at which rounding has swallowed the measure. They are left out of its fit.
+    pub swallowed: usize,
+    pub crossing: Option<Crossing>,
 }
 
 pub(crate) struct BestStep {
@@ -66,13 +72,19 @@ impl Regression {
 }
 
 impl Fit {
-    /// Fits the positive values. Two points suit any law, so a geometric one needs three, and a clearly better fit.
+    /// Fits the positive values.
     fn of<'a>(rows: &[CheckRow<'a>], symbol: usize, value: fn(&CheckRow<'a>) -> Option<&'a Real>) -> Option<Self> {
         let logs = |row: &CheckRow<'a>| {
             let steps = row.place(symbol)?;
             Some((steps.to_f64(), steps.log10()?, value(row)?.log10()?))
         };
-        let (steps, log_steps, log_values): (Vec<f64>, Vec<f64>, Vec<f64>) = rows.iter().filter_map(logs).collect();
+        Self::of_points(rows.iter().filter_map(logs))
+    }
+
+    /// Each point is T, its logarithm and that of the value. Two points suit any law, so a geometric one needs three,
+    /// and a clearly better fit.
+    pub(super) fn of_points(points: impl Iterator<Item = (f64, f64, f64)>) -> Option<Self> {
+        let (steps, log_steps, log_values): (Vec<f64>, Vec<f64>, Vec<f64>) = points.collect();
         let power = Regression::of(&log_steps, &log_values)?;
         let is_better = |geometric: &Regression| steps.len() > 2 && 2.0 * geometric.miss + 1e-9 < power.miss;
         let (law, misfit) = match Regression::of(&steps, &log_values).filter(is_better) {
@@ -85,15 +97,28 @@ impl Fit {
 
 impl Rate {
     /// One for each check that is swept along T and has something to fit.
-    pub fn all(rows: &[CheckRow<'_>]) -> Vec<Self> {
-        Series::of(rows, |job| job.theorem.length()).into_iter().filter_map(Self::of).collect()
+    /// `options` are those of the rows, for the further runs that a crossing takes.
+    pub fn all(rows: &[CheckRow<'_>], options: &Options<'_>) -> Vec<Self> {
+        let all = Series::of(rows, |job| job.theorem.length());
+        all.into_par_iter().with_max_len(1).filter_map(|series| Self::of(series, options)).collect()
     }
 
-    fn of(Series { name, along, rows }: Series<'_>) -> Option<Self> {
+    fn of(Series { name, along, rows }: Series<'_>, options: &Options<'_>) -> Option<Self> {
         let symbol = along?;
-        let [measure, bound] = [CheckRow::result, CheckRow::promise].map(|value| Fit::of(&rows, symbol, value));
-        let theorem = rows[0].outcome.theorem.clone();
-        measure.or(bound).map(|_| Self { theorem, check: name, points: rows.len(), measure, bound })
+        let [measure, bound] =
+            [CheckRow::resolved_result, CheckRow::promise].map(|value| Fit::of(&rows, symbol, value));
+        let swallowed = rows.iter().filter(|row| row.result().is_some() && row.resolved_result().is_none()).count();
+        // Two points that are left over cannot tell one law from the other.
+        let measure = measure.filter(|fit| swallowed == 0 || fit.points > 2);
+        measure.or(bound).map(|_| Self {
+            theorem: rows[0].outcome.theorem.clone(),
+            check: name,
+            points: rows.len(),
+            measure,
+            bound,
+            swallowed,
+            crossing: Crossing::of(&rows, symbol, options),
+        })
     }
 }
 

@@ -6,13 +6,13 @@ use rug::Rational;
 
 use super::request::MAX_COUNT;
 use super::selection::{Item, Selection};
+use super::values::{self, Given, MAX_SWEEP, Value};
+use crate::bounds::{Origin, Setting};
 use crate::error::{Error, Result};
 use crate::exact::parse_count;
+use crate::formula::Term;
 use crate::spec::{Numbers, Text};
 use crate::theorem::{Domain, Theorem, find};
-
-/// The most rows that sweeps may make of one theorem.
-const MAX_SWEEP: usize = 10_000;
 
 pub(super) struct Chosen {
     pub theorems: Vec<Named>,
@@ -40,11 +40,41 @@ pub(super) struct Choice {
     /// Each symbol that is swept, with its `NAME=VALUE`.
     pub swept: Vec<(usize, String)>,
     pub dimension: Option<usize>,
+    /// The symbols that are given as formulas. They join `values` once the choice is evaluated.
+    pub formulas: Vec<(usize, Term)>,
 }
 
-/// The comma-separated parts of `text[span]`.
+impl Choice {
+    /// Gives the formulas their values. `complete` adds what a problem, a check or a file of constants supplies.
+    pub fn evaluated<'a>(
+        &self,
+        blank: &Setting<'a>,
+        complete: impl Fn(&mut Setting<'a>) -> Result<()>,
+    ) -> Result<Self> {
+        let found = values::evaluate(&self.formulas, |found| {
+            let mut setting = blank.clone();
+            setting.given_dimension = self.dimension;
+            self.values.iter().chain(found).for_each(|(own, value)| setting.set(*own, value.clone(), Origin::Given));
+            complete(&mut setting).map(|()| setting)
+        })?;
+        Ok(Self { values: [self.values.clone(), found].concat(), ..self.clone() })
+    }
+
+    /// The name and the text of each formula.
+    pub fn formula_texts(&self, theorem: &Theorem) -> Vec<(String, String)> {
+        let text = |(symbol, term): &(usize, Term)| (theorem.symbols[*symbol].name.clone(), term.source().to_owned());
+        self.formulas.iter().map(text).collect()
+    }
+}
+
+/// The comma-separated parts of `text[span]`. A comma within parentheses belongs to its formula.
 fn split(text: &Text, span: std::ops::Range<usize>) -> Vec<Text> {
-    let starts = text[span.clone()].split(',').scan(span.start, |start, part| {
+    let mut depth = 0;
+    let is_separator = |character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        character == ',' && depth <= 0
+    };
+    let starts = text[span.clone()].split(is_separator).scan(span.start, |start, part| {
         *start += part.len() + 1;
         Some(*start - part.len() - 1..*start - 1)
     });
@@ -179,8 +209,14 @@ impl Chosen {
             .map(|assignment| &*assignment.word)
     }
 
-    /// Every combination of the values given for a theorem. `ID.NAME` overrides a bare `NAME`.
+    /// Every combination of the values given for a theorem, where a formula can use only the other values.
     pub fn choices(&self, theorem: &Theorem) -> Result<Vec<Choice>> {
+        let blank = Setting::new(theorem, None);
+        self.open_choices(theorem)?.iter().map(|choice| choice.evaluated(&blank, |_| Ok(()))).collect()
+    }
+
+    /// The same with the formulas still to be evaluated. `ID.NAME` overrides a bare `NAME`.
+    pub fn open_choices(&self, theorem: &Theorem) -> Result<Vec<Choice>> {
         let mut given: Vec<(usize, &Assignment)> = Vec::new();
         for (symbol, assignment) in
             self.assignments.iter().filter_map(|assignment| Some((assignment.symbol_in(theorem)?, assignment)))
@@ -203,9 +239,6 @@ impl Chosen {
 
     fn combine(choices: &[Choice], theorem: &Theorem, symbol: usize, assignment: &Assignment) -> Result<Vec<Choice>> {
         let own = &theorem.symbols[symbol];
-        if choices.len() * assignment.values.len() > MAX_SWEEP {
-            return Err(assignment.word.error(format!("these sweeps make more than {MAX_SWEEP} rows")));
-        }
         if own.domain == Domain::Vector && assignment.values.len() > 1 {
             return Err(assignment
                 .word
@@ -216,18 +249,23 @@ impl Chosen {
                 .into_iter()
                 .fold(error, |error, twin| error.with_help(tell_apart(theorem, [symbol, twin])))
         };
-        let values =
-            assignment.values.iter().map(|numbers| own.read(numbers).map_err(explained)).collect::<Result<Vec<_>>>()?;
-        let extended = |choice: &Choice, (value, numbers): (&Vec<Rational>, &Numbers)| {
+        let mut all: Vec<Given> = Vec::new();
+        for part in &assignment.values {
+            all.extend(values::read(theorem, symbol, part).map_err(explained)?);
+            if choices.len() * all.len() > MAX_SWEEP {
+                return Err(assignment.word.error(format!("these sweeps make more than {MAX_SWEEP} rows")));
+            }
+        }
+        let extended = |choice: &Choice, Given { label, value }: &Given| {
             let mut choice = choice.clone();
-            choice.values.push((symbol, value.clone()));
-            choice.swept.extend((values.len() > 1).then(|| (symbol, format!("{}={}", own.name, numbers.anchor()))));
+            match value {
+                Value::Numbers(numbers) => choice.values.push((symbol, numbers.clone())),
+                Value::Formula(term) => choice.formulas.push((symbol, term.clone())),
+            }
+            choice.swept.extend((all.len() > 1).then(|| (symbol, format!("{}={label}", own.name))));
             choice
         };
-        Ok(choices
-            .iter()
-            .flat_map(|choice| values.iter().zip(&assignment.values).map(|value| extended(choice, value)))
-            .collect())
+        Ok(choices.iter().flat_map(|choice| all.iter().map(|given| extended(choice, given))).collect())
     }
 }
 

@@ -34,7 +34,8 @@ pub struct Compute {
     pub problem: Option<problem::Problem>,
     /// Files of constants that `estimate --out` saved.
     pub constants: Vec<PathBuf>,
-    /// Find the least `T` whose bound is at most this number, which is read exactly: `"0.01"` or `"1/3"`.
+    /// Find the least `T` whose bound is at most this number, which is read exactly: `"0.01"` or `"1/3"`. Several
+    /// theorems are then ranked.
     pub target: Option<String>,
     /// The significant digits to work results out to, from 1 to 1000. They always have at least 17.
     pub digits: Option<u32>,
@@ -162,26 +163,33 @@ impl ComputePlan<'_> {
         let Compute { selection, constants, .. } = self.request;
         let problem = self.problem.as_ref().map(|named| Problem::new(&named.spec)).transpose()?;
         let saved = Saved::load(constants)?;
-        let mut rows = Vec::new();
+        let (mut rows, mut misses) = (Vec::new(), Vec::new());
         for Named { theorem, .. } in &self.chosen.theorems {
-            if selection.is_empty() && problem.is_none() && constants.is_empty() {
-                rows.push(self.example_row(theorem)?);
-                continue;
-            }
-            let choices = self.chosen.choices(theorem)?;
-            let found: Vec<_> =
-                choices.par_iter().map(|choice| self.row(theorem, choice, problem.as_ref(), &saved)).collect();
+            let found = match selection.is_empty() && problem.is_none() && constants.is_empty() {
+                true => vec![self.example_row(theorem)],
+                false => {
+                    let choices = self.chosen.open_choices(theorem)?;
+                    choices.par_iter().map(|choice| self.row(theorem, choice, problem.as_ref(), &saved)).collect()
+                }
+            };
             for row in found {
-                rows.push(row.map_err(|error| error.within(theorem.id()))?);
+                let (row, miss) = row.map_err(|error| error.within(theorem.id()))?;
+                misses.extend(miss.map(|error| error.within(theorem.id())));
+                rows.push(row);
             }
+        }
+        if misses.len() == rows.len() {
+            return Err(misses.swap_remove(0));
         }
         if !rows.iter().any(|row| determines_something(&row.computation)) {
             return Err(self.nothing_determined(&rows[0]));
         }
         let inadmissible = rows.iter().any(|row| row.computation.admissible == Some(false));
         let status = if inadmissible { Status::NotApplicable } else { Status::Fine };
-        let overview = self.problem.as_ref().map(|named| Overview::of_computations(&rows, &named.name));
-        Ok(ComputeRun { overview: overview.unwrap_or_default(), rows, problem, status })
+        ComputeRow::compare_with_start(&mut rows, problem.as_ref());
+        let named = problem.as_ref().zip(self.problem.as_ref().map(|named| &*named.name));
+        let overview = Overview::of_computations(&rows, named, self.target.as_ref());
+        Ok(ComputeRun { overview, rows, problem, status })
     }
 
     fn nothing_determined(&self, ComputeRow { theorem, computation, advice, notes, .. }: &ComputeRow<'_>) -> Error {
@@ -194,14 +202,40 @@ impl ComputePlan<'_> {
         Error::new(message.trim_end()).with_help(advice.join("\n"))
     }
 
+    /// Gives the formulas of a choice their values, with all that the row will have before a target or tuning.
+    fn evaluated(
+        &self,
+        theorem: &Theorem,
+        choice: &Choice,
+        problem: Option<&Problem>,
+        saved: &Saved,
+    ) -> Result<Choice> {
+        let mut blank = Setting::new(theorem, problem.map(|problem| problem as _));
+        let lent = problem.map(|_| borrowed(theorem, choice)).unwrap_or_default().into_iter();
+        let lent = lent.filter(|(symbol, _)| self.target.is_none() || theorem.symbols[*symbol].name != "T");
+        lent.for_each(|(symbol, value)| blank.set(symbol, value, Origin::FirstCheck));
+        choice.evaluated(&blank, |setting| {
+            problem.iter().for_each(|problem| _ = problem.supply(setting));
+            saved.supply(setting).map(drop)
+        })
+    }
+
+    /// Sets T for the target. The error, if it cannot be reached, is to leave the other rows standing.
+    fn aim(&self, setting: &mut Setting<'_>, target: &Rational) -> Option<Error> {
+        setting.theorem.symbol("T").into_iter().for_each(|steps| setting.unset(steps));
+        if self.chosen.theorems.len() > 1 { setting.aim_at(target) } else { setting.reach_target(target) }.err()
+    }
+
+    /// A row, with the error that says why it misses the target.
     fn row<'a>(
         &self,
         theorem: &'a Theorem,
         choice: &Choice,
         problem: Option<&Problem>,
         saved: &Saved,
-    ) -> Result<ComputeRow<'a>> {
+    ) -> Result<(ComputeRow<'a>, Option<Error>)> {
         crate::host::stop_if_interrupted();
+        let choice = &self.evaluated(theorem, choice, problem, saved)?;
         let mut setting = Setting::new(theorem, problem.map(|problem| problem as _));
         choice.values.iter().for_each(|(symbol, value)| setting.set(*symbol, value.clone(), Origin::Given));
         setting.given_dimension = choice.dimension;
@@ -229,6 +263,7 @@ impl ComputePlan<'_> {
                 }
             }
         }
+        let (overridden, mut miss) = (saved.overridden(&setting), None);
         let failures = saved.supply(&mut setting)?;
         refuted |= !failures.is_empty();
         notes.extend(failures.iter().map(|failure| format!("The assumption {failure}.")));
@@ -236,7 +271,7 @@ impl ComputePlan<'_> {
             if choice.values.iter().any(|(symbol, _)| theorem.symbols[*symbol].name == "T") {
                 return Err(Error::new("--target finds T, so leave T out"));
             }
-            setting.reach_target(target)?;
+            miss = self.aim(&mut setting, target);
         }
         let mut computation = setting.compute(self.request.digits.unwrap_or(0).max(DIGITS))?;
         if refuted {
@@ -250,12 +285,27 @@ impl ComputePlan<'_> {
         }));
         let confusable = computation.lacking.iter().filter_map(|&symbol| Some([symbol, twin(theorem, symbol)?]));
         notes.extend(confusable.take(1).map(|symbols| format!("Mind the case: {}.", tell_apart(theorem, symbols))));
-        let (dimension, swept) = (choice.dimension, choice.swept.clone());
-        let advice = ways_to_get(theorem, &computation.lacking, problem.is_some());
-        Ok(ComputeRow { theorem, computation, dimension, swept, refuted, example: None, advice, notes })
+        let is_wanted = |symbol: &usize| self.target.is_none() || theorem.symbols[*symbol].name != "T";
+        let wanted = Vec::from_iter(computation.lacking.iter().copied().filter(is_wanted));
+        let row = ComputeRow {
+            theorem,
+            computation,
+            dimension: choice.dimension,
+            swept: choice.swept.clone(),
+            refuted,
+            example: None,
+            advice: ways_to_get(theorem, &wanted, problem.is_some()),
+            notes,
+            formulas: choice.formula_texts(theorem),
+            overridden,
+            missed: miss.as_ref().map(|error| error.message().to_owned()),
+            start: None,
+            vacuity: None,
+        };
+        Ok((row, miss))
     }
 
-    fn example_row<'a>(&self, theorem: &'a Theorem) -> Result<ComputeRow<'a>> {
+    fn example_row<'a>(&self, theorem: &'a Theorem) -> Result<(ComputeRow<'a>, Option<Error>)> {
         let mut values = examples(theorem);
         values.retain(|(symbol, _)| self.target.is_none() || theorem.symbols[*symbol].name != "T");
         let word = |(symbol, value): &(usize, Rational)| {
@@ -267,6 +317,7 @@ impl ComputePlan<'_> {
             values: values.into_iter().map(|(symbol, value)| (symbol, vec![value])).collect(),
             ..Choice::default()
         };
-        Ok(ComputeRow { example: Some(command), ..self.row(theorem, &choice, None, &Saved::default())? })
+        let (row, miss) = self.row(theorem, &choice, None, &Saved::default())?;
+        Ok((ComputeRow { example: Some(command), ..row }, miss))
     }
 }

@@ -29,6 +29,7 @@ mod request;
 mod results;
 mod selection;
 mod shard;
+mod values;
 mod verify;
 mod work;
 
@@ -45,10 +46,11 @@ pub(crate) use refute::{RefutePlan, SearchProgress};
 pub use request::Shard;
 pub(crate) use request::{MAX_COUNT, on_threads};
 pub use results::{
-    Basis, BestStep, CheckResult, Checkpoint, Comparison, Computed, Conclusion, Condition, Constant, Entrant,
-    Estimated, Failure, Fit, Growth, HeldOut, Instance, Interval, Law, LineFailure, LineProof, LineRatio, LineResult,
-    Moment, Outlook, Parameter, Progress, Promise, ProofResult, Proven, Ranking, Rate, Reason, Scope, SearchResult,
-    Searched, Sighting, Status, Summand, Trend, Tuning, Value, Values, Verdict, Verified, WorstCase,
+    Basis, BestStep, CheckResult, Checkpoint, Comparison, Computed, Conclusion, Condition, Constant, Contender,
+    Crossing, Entrant, Estimated, Failure, Fit, Growth, Sighting, Summand, HeldOut, Instance, Interval, Law, LineFailure, LineProof, LineRatio,
+    LineResult, Moment, Outlook, Parameter, Progress, Promise, ProofResult, Proven, Ranking, Rate, Reason, Scope,
+    SearchResult, Searched, Status, TargetRanking, Trend, Tuning, Unranked, Value, Values, Verdict, Verified,
+    WorstCase,
 };
 pub use selection::Selection;
 pub(crate) use selection::quoted;

@@ -5,8 +5,9 @@ use std::path::Path;
 
 /// Theorems, and values for their symbols: what the command line takes as `THEOREM | NAME=VALUE`.
 ///
-/// A value is read exactly from its text, so `0.1` is 1/10 and `"1/3"` is a third. It goes to every theorem that has
-/// the symbol, or as `ID.NAME` to one. `d` is the dimension, unless a theorem has a symbol of that name.
+/// A value is read exactly from its text, so `0.1` is 1/10 and `"1/3"` is a third. It may be a formula in the theorem's
+/// symbols, such as `"1/(2*L)"`. It goes to every theorem that has the symbol,
+/// or as `ID.NAME` to one. `d` is the dimension, unless a theorem has a symbol of that name.
 ///
 /// ```
 /// use boundcheck::api::{self, Compute, Selection};
@@ -37,7 +38,7 @@ fn joined(values: impl IntoIterator<Item = impl Display>) -> String {
 /// A word as a shell would need it typed.
 pub(crate) fn quoted(word: &str) -> String {
     let word = word.replace(char::is_control, " ");
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-=,+".contains(c));
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-=,+:".contains(c));
     if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
@@ -74,6 +75,22 @@ impl Selection {
     #[must_use]
     pub fn sweep(self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Self {
         self.value(name, joined(values))
+    }
+
+    /// Sweeps a symbol over `count` values from `first` to `last`, evenly spaced in the logarithm.
+    ///
+    /// ```
+    /// use boundcheck::api::{self, Compute, Selection};
+    ///
+    /// let selection = Selection::of("gd-convex").value("L", 4).value("R", 1).value("h", "1/(2*L)");
+    /// let results = api::compute(&Compute::new(selection.range("T", 10, 1000, 3)))?.results;
+    /// let value = |name| results[1].symbols.number(name).unwrap().to_string();
+    /// assert_eq!([value("h"), value("T")], ["0.125", "100"]);
+    /// # Ok::<(), boundcheck::Error>(())
+    /// ```
+    #[must_use]
+    pub fn range(self, name: &str, first: impl Display, last: impl Display, count: usize) -> Self {
+        self.value(name, format!("{first}..{last}:{count}"))
     }
 
     /// Gives a vector parameter its entries.

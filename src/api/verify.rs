@@ -11,8 +11,10 @@ use super::results::{Status, Verified};
 use super::selection::{Selection, quoted};
 use super::work::problem_flags;
 use crate::analysis::{Change, CheckCurve, CheckRow, Curves, Overview};
+use crate::bounds::{Origin, Setting};
 use crate::error::{Error, Result};
 use crate::exact::{Real, parse_number};
+use crate::problem;
 use crate::simulate::{self, Options, Progress};
 use crate::spec::Parts;
 use crate::theorem::{Check, MAX_RUNS, Shelf, Theorem, Verdict, catalogue};
@@ -35,7 +37,7 @@ pub struct Verify {
     pub error_level: f64,
     /// The iterates at which to check each line of a proof.
     pub proof_points: ProofPoints,
-    /// Whether to run an inadmissible step too, to show what happens. Its verdict stays not-applicable.
+    /// Whether to run a method where an assumption or a condition fails, too. Its verdict stays not-applicable.
     pub run_anyway: bool,
     /// The seed of all randomness, by default 0.
     pub seed: u64,
@@ -152,8 +154,10 @@ impl Verify {
         chosen.theorems.sort_by_key(|named| Shelf::of(&named.theorem) == Shelf::KnownFalse);
         let (mut jobs, on_one_problem) = (Vec::new(), problem.is_some());
         for Named { theorem, .. } in &chosen.theorems {
-            let (choices, theorem) = (chosen.choices(theorem)?, &Arc::new(theorem.clone()));
+            let (choices, theorem) = (chosen.open_choices(theorem)?, &Arc::new(theorem.clone()));
             for (position, check) in checks(theorem, problem.as_ref())?.iter().enumerate() {
+                let choices = evaluated(theorem, check, &choices, on_one_problem)
+                    .map_err(|error| error.within(format!("{}, {}", theorem.id(), check.name)))?;
                 jobs.extend(choices.iter().map(|choice| job(theorem, position, check, choice, on_one_problem)));
             }
         }
@@ -180,10 +184,25 @@ fn checks(theorem: &Theorem, problem: Option<&NamedProblem>) -> Result<Vec<Check
     }
 }
 
+/// The choices with their formulas evaluated on a check's own values and its problem.
+fn evaluated(theorem: &Theorem, check: &Check, choices: &[Choice], on_users_problem: bool) -> Result<Vec<Choice>> {
+    let has_formulas = choices.iter().any(|choice| !choice.formulas.is_empty());
+    let problem = check.problem.as_ref().filter(|_| has_formulas).map(problem::Problem::new).transpose()?;
+    let mut blank = Setting::new(theorem, problem.as_ref().map(|problem| problem as _));
+    let own = if on_users_problem { borrowed(theorem, &Choice::default()) } else { check.values.clone() };
+    own.into_iter().for_each(|(symbol, value)| blank.set(symbol, value, Origin::Given));
+    let supply = |setting: &mut Setting<'_>| {
+        problem.iter().for_each(|problem| _ = problem.supply(setting));
+        Ok(())
+    };
+    choices.iter().map(|choice| choice.evaluated(&blank, supply)).collect()
+}
+
 /// A check with the user's values laid over its own.
 fn job(theorem: &Arc<Theorem>, position: usize, check: &Check, choice: &Choice, on_users_problem: bool) -> Job {
     let mut job = Job::new(theorem.clone(), check.clone());
-    (job.listed.0, job.swept) = (position, choice.swept.clone());
+    (job.listed.0, job.swept, job.formulas) = (position, choice.swept.clone(), choice.formula_texts(theorem));
+    job.is_on_users_problem = on_users_problem;
     if on_users_problem && !theorem.is_lemma() {
         job.check.values = borrowed(theorem, choice);
         job.borrowed = job.check.values.iter().map(|(symbol, _)| *symbol).collect();
@@ -223,11 +242,11 @@ impl VerifyRun<'_> {
     }
 
     pub fn overview(&self) -> Overview<'_> {
-        Overview::of_rows(&self.rows(), self.plan.on_one_problem)
+        Overview::of_rows(&self.rows(), self.plan.on_one_problem, &self.plan.options)
     }
 
     pub(super) fn results(&self) -> Verified {
-        Verified::of(&self.outcomes, &self.overview(), self.status(&[]))
+        Verified::of(&self.rows(), &self.overview(), self.status(&[]))
     }
 
     /// Makes the further runs that a plot needs.

@@ -36,6 +36,14 @@ pub(crate) struct Condition {
     pub limits_tuned: bool,
 }
 
+impl Computation {
+    /// The value of `T`, be it a parameter or a definition.
+    pub fn steps(&self) -> Option<&Real> {
+        let given = self.bindings.iter().find(|binding| binding.symbol.name == "T").map(|binding| &binding.value[0]);
+        given.or_else(|| self.values.iter().find(|(name, _)| name == "T").map(|(_, value)| value))
+    }
+}
+
 impl<'a> Setting<'a> {
     pub(super) fn skips(&self, condition: &Term) -> bool {
         let lacking = self.lacking(condition);

@@ -13,7 +13,7 @@ use super::enclosure::{Enclosure, all_hold};
 use super::{Origin, Remark, Setting};
 use crate::error::{Error, Result};
 use crate::exact::{Binary, Precision, Real, Unary};
-use crate::formula::Term;
+use crate::formula::{Kind, Term};
 
 /// The search ends at `2^MAX_BITS` steps, which is about 1e77.
 const MAX_BITS: u32 = 256;
@@ -84,6 +84,31 @@ impl Setting<'_> {
     /// Sets `T` to the least count from which on the bound is at most `target`, tuning the step afresh for each
     /// count. If the bound does not stay there, it is the start of the last stretch of counts that meet the target.
     pub fn reach_target(&mut self, target: &Rational) -> Result<()> {
+        if self.seek_target(target)? {
+            return Ok(());
+        }
+        let (id, target) = (self.theorem.id(), Real::from(target).brief());
+        let error = Error::new(format!("no T up to 1e77 brings the bound of {id} down to {target}"));
+        Err(error.with_help("with a fixed step the bound may have a floor: leave the step out to have it tuned"))
+    }
+
+    /// The same, also for a theorem that defines `T` from its bound, where that bound is a parameter: it gets the target.
+    pub fn aim_at(&mut self, target: &Rational) -> Result<()> {
+        match self.theorem.claim.bound.as_ref().map(|bound| &bound.kind) {
+            Some(&Kind::Symbol(symbol))
+                if self.theorem.defined_steps().is_some()
+                    && self.origin(symbol) != Some(Origin::Given)
+                    && self.theorem.symbols[symbol].domain.contains(target) =>
+            {
+                self.set(symbol, vec![target.clone()], Origin::Target);
+                Ok(())
+            }
+            _ => self.reach_target(target),
+        }
+    }
+
+    /// The same as `reach_target`, but says whether any count meets the target.
+    pub fn seek_target(&mut self, target: &Rational) -> Result<bool> {
         let id = self.theorem.id();
         let Some(bound) = &self.theorem.claim.bound else {
             return Err(Error::new(format!("--target needs a bound, and the claim of {id} has none")));
@@ -101,13 +126,7 @@ impl Setting<'_> {
         };
         let tuned = self.theorem.tune.filter(|&symbol| !self.with(steps, &1.into(), Origin::Target).has(symbol));
         let mut search = Search { setting: self, bound, steps, tuned, target: target.into(), trials: BTreeMap::new() };
-        let Some((count, mut remarks)) = search.run()? else {
-            let error =
-                Error::new(format!("no T up to 1e77 brings the bound of {id} down to {}", Real::from(target).brief()));
-            return Err(
-                error.with_help("with a fixed step the bound may have a floor: leave the step out to have it tuned")
-            );
-        };
+        let Some((count, mut remarks)) = search.run()? else { return Ok(false) };
         if let Some((symbol, Trial { exact_step: Some(exact), step: Some(step), .. })) =
             tuned.zip(search.trials.remove(&count))
         {
@@ -117,7 +136,7 @@ impl Setting<'_> {
         }
         self.set(steps, vec![count.into()], Origin::Target);
         self.target = Some(Target { value: target.into(), remarks });
-        Ok(())
+        Ok(true)
     }
 
     /// The bound, precisely enough to compare it with a target, and whether it is at most that.

@@ -17,8 +17,9 @@ use crate::report::{self, Format, Style};
 /// Work out a theorem's admissible step sizes, its best step and its bound, exactly
 #[derive(clap::Args)]
 #[command(after_help = "\
-Values are read exactly: 0.1, 1e-3, 1/3, 10_000. `a,b,c` is a sweep, and
-ID.NAME=VALUE goes to one theorem only.
+Values are read exactly: 0.1, 1e-3, 1/3, 10_000, or a formula such as '1/(2*L)'.
+`a,b,c` is a sweep, and so is `1e2..1e6:9`: nine values, evenly spaced in the
+logarithm. ID.NAME=VALUE goes to one theorem only.
 
 Examples:
   boundcheck compute                          four theorems at example values
@@ -33,7 +34,7 @@ pub(super) struct Compute {
     /// The significant digits to print: by default 6 in a table, and 17 in JSON and CSV
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DIGITS)))]
     digits: Option<u32>,
-    /// Find the least T whose bound is at most this
+    /// Find the least T whose bound is at most this. Several theorems are then ranked
     #[arg(long, value_name = "BOUND", value_parser = |text: &str| parse_number(text).map(|_| text.to_owned()))]
     target: Option<String>,
     /// Constants that `estimate --out` saved. May be repeated
@@ -55,7 +56,7 @@ impl Compute {
         let (run, spec) = (plan.run()?, plan.problem.as_ref().map(|problem| &problem.spec));
         let is_written = files.write(
             common,
-            || report::compute_figure(&run.curves()),
+            || report::compute_figure(&run.curves(), &run.rows, &run.overview.grids),
             |figure, provenance| report::compute_report(&run.rows, spec, &run.overview, digits, figure, provenance),
         );
         if !matches!(common.format, Format::Table | Format::Json) {

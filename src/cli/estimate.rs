@@ -44,8 +44,8 @@ pub(super) struct Estimate {
     /// Save the constants, at the first batch size, for `compute --constants`
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Draw the cosines, the norms and the envelope
-    #[arg(long, value_name = "FILE.svg")]
+    /// Draw the cosines, the norms and the envelope: as FILE.svg, FILE.png or FILE.pdf
+    #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
     training: TrainingFlags,
@@ -117,7 +117,7 @@ impl Estimate {
         let found = request.measure()?;
         if let Some(out) = out {
             let findings = found.findings();
-            out.write(&report::constants_file(&findings[0]))?;
+            out.write(report::constants_file(&findings[0]))?;
             if let Some(size) = findings[0].batch.filter(|_| findings.len() > 1) {
                 say(&format!(
                     "note: {} has the constants for {}",
@@ -127,7 +127,7 @@ impl Estimate {
             }
         }
         if let Some(plot) = plot {
-            plot.write(&report::estimate_figure(&found))?;
+            plot.write(report::Picture::named(plot.path).of(report::estimate_figure(&found))?)?;
         }
         if !matches!(common.format, report::Format::Table | report::Format::Json) {
             found.notes.iter().for_each(|note| say(&format!("note: {note}")));

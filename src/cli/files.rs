@@ -8,13 +8,13 @@ use super::output::{Kind, Output, check_outputs};
 use super::reply::say;
 use crate::api::quoted;
 use crate::error::Result;
-use crate::report::{Figure, Provenance};
+use crate::report::{Figure, Picture, Provenance};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files")]
 pub(super) struct FileFlags {
-    /// Draw the results, at the width of a paper's column
-    #[arg(long, value_name = "FILE.svg")]
+    /// Draw the results, at the width of a paper's column: as FILE.svg, FILE.png or FILE.pdf
+    #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Write the statement, the results and the plots as one page for a referee
     #[arg(long, value_name = "FILE.html")]
@@ -23,8 +23,8 @@ pub(super) struct FileFlags {
 
 /// Writes a file after the long work, and says whether it could. A failure is told at once, and must not cost the user
 /// the printed results.
-pub(super) fn deliver(output: Output<'_>, contents: Result<String>) -> bool {
-    let written = contents.and_then(|contents| output.write(&contents));
+pub(super) fn deliver(output: Output<'_>, contents: Result<impl AsRef<[u8]>>) -> bool {
+    let written = contents.and_then(|contents| output.write(contents));
     written.inspect_err(|error| say(&format!("error: {error}"))).is_ok()
 }
 
@@ -69,7 +69,8 @@ impl FileFlags {
         }
         let words: Vec<String> = common.typed.iter().map(|word| quoted(word)).collect();
         let provenance = Provenance { command: format!("boundcheck {}", words.join(" ")), seed: common.seed };
-        let plot = Kind::Plot.at(&self.plot).map(|output| deliver(output, Ok(figure.svg())));
+        let plot =
+            Kind::Plot.at(&self.plot).map(|output| deliver(output, Picture::named(output.path).of(figure.svg())));
         let report = Kind::Report.at(&self.report).map(|output| deliver(output, report(&figure, &provenance)));
         plot.into_iter().chain(report).all(|is_written| is_written)
     }

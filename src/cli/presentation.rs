@@ -55,7 +55,7 @@ impl VerifyOutputs {
         let is_recorded = self.regression.write(|| report::baseline(&rows), || report::junit(&rows, changes));
         let is_drawn = self.files.write(
             common,
-            || report::verify_figure(&run.curves(&Bar::new())),
+            || report::verify_figure(&run.curves(&Bar::new()), &overview.grids),
             |figure, provenance| report::verify_report(&rows, &overview, changes, figure, provenance),
         );
         if let Some(capture) = captured() {

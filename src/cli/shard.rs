@@ -28,7 +28,7 @@ pub(super) fn save_part(
     check_outputs([Some(output)], inputs.iter().cloned())?;
     let part = Part { output: common.format_name.clone(), ..work()? };
     let shard = part.shard;
-    output.write(&part.into_text())?;
+    output.write(part.into_text())?;
     say(&format!("wrote part {shard} to {}", path.display()));
     Ok(String::new().into())
 }

@@ -36,7 +36,7 @@ pub(super) struct Verify {
     /// The iterates at which to check each proof line. By default, all in a small check and a sample in a long one
     #[arg(long, value_name = "N|all", value_parser = parse_proof_points)]
     proof_points: Option<ProofPoints>,
-    /// Run an inadmissible step too, and show what happens. The verdict stays not-applicable
+    /// Run the method even where an assumption or a condition fails. The verdict stays not-applicable
     #[arg(long)]
     run_anyway: bool,
     /// Make only the I-th of K shares of the runs, and leave the verdicts to `merge`

@@ -23,6 +23,8 @@ pub(crate) struct Checkpoint {
     pub batch: usize,
     /// The value of f, where it is known.
     pub loss: Option<f64>,
+    /// What f is never below. A logged loss is taken to be nonnegative.
+    pub floor: f64,
     /// The norm of the full gradient.
     pub grad_norm: f64,
     /// With the full gradient. A zero gradient has no cosine.
@@ -47,6 +49,7 @@ impl Checkpoint {
             label,
             batch,
             loss: None,
+            floor: 0.0,
             grad_norm,
             cosines: Sample::new(angled().map(Batch::cosine)),
             leave_one_out: Sample::new(others),

@@ -42,8 +42,19 @@ impl Estimate {
         series.into_iter().map(|checkpoints| self.findings_at(checkpoints)).collect()
     }
 
+    /// How far the first loss lies above the floor: that of the checkpoints, or else the most in any logged run. A
+    /// logged loss below the floor leaves that unknown.
+    fn gap(&self, checkpoints: &[Checkpoint]) -> Option<f64> {
+        let heights = Vec::from_iter(checkpoints.iter().filter_map(|own| Some(own.loss? - own.floor)));
+        let is_trained = matches!(self.source, Source::Training(..));
+        let is_floored = is_trained || heights.iter().chain(self.losses.iter().flatten()).all(|height| *height >= 0.0);
+        let logged = || self.losses.iter().filter_map(|run| run.first().copied()).reduce(f64::max);
+        heights.first().copied().or_else(logged).filter(|_| is_floored).map(|gap| gap.max(0.0))
+    }
+
     fn findings_at(&self, checkpoints: &[Checkpoint]) -> Findings {
         let mut found = Findings { batch: checkpoints.first().map(|first| first.batch), ..Findings::default() };
+        found.add("Delta", self.gap(checkpoints), Basis::Measured);
         let envelope = self.envelope();
         found.add("L0", envelope.map(|line| line.base), Basis::Fitted);
         found.add("L1", envelope.map(|line| line.growth), Basis::Fitted);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rug::Rational;
 
-use crate::bounds::{Origin, Setting};
+use crate::bounds::{Binding, Origin, Setting};
 use crate::error::Result;
 use crate::exact::{Side, read_number};
 use crate::spec::{ConstantsSpec, Text};
@@ -54,6 +54,20 @@ impl Saved {
             *earlier = (name, value, basis);
         }
         Ok(())
+    }
+
+    /// Those of its constants for which the setting has a proved value that differs.
+    pub fn overridden(&self, setting: &Setting<'_>) -> Vec<Binding> {
+        let binding = |(name, value, basis): &(Text, Rational, Basis)| {
+            let symbol = setting.theorem.symbol(name)?;
+            let is_proved = setting.origin(symbol) == Some(Origin::Constant(Basis::Proved));
+            (is_proved && setting.get(symbol) != Some(value)).then(|| Binding {
+                symbol: setting.theorem.symbols[symbol].clone(),
+                value: vec![value.into()],
+                origin: Origin::Constant(*basis),
+            })
+        };
+        self.constants.iter().filter_map(binding).collect()
     }
 
     /// Sets the constants that have no value yet, and says which of the theorem's assumptions were seen to fail.

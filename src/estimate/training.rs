@@ -65,6 +65,15 @@ impl Model {
         Some(self.rows.len() as f64 / squares).filter(|step| step.is_normal()).unwrap_or(1.0)
     }
 
+    /// The mean of each row's least loss: `y - y*log(y)` for Poisson's, and otherwise zero.
+    fn floor(&self) -> f64 {
+        let least = |&count: &f64| {
+            if self.loss.name == "poisson" && count > 0.0 { count - count * libm::log(count) } else { 0.0 }
+        };
+        self.labels.iter().map(least).zip(&self.weights).map(|(least, weight)| least * weight).sum::<f64>()
+            / self.rows.len() as f64
+    }
+
     /// Runs from zero with batches of `size` rows. An epoch is as many steps as there are batches, each drawn anew.
     pub(super) fn train(&self, size: usize, schedule: Schedule) -> Result<(Vec<Checkpoint>, Vec<Secant>)> {
         let mut run = Run::new(self, size);
@@ -182,7 +191,7 @@ impl<'a> Run<'a> {
             return Err(overflow(size, epoch));
         }
         let mut checkpoint = Checkpoint::new(format!("epoch {epoch}"), size, grad_norm, batches);
-        checkpoint.loss = Some(loss);
+        (checkpoint.loss, checkpoint.floor) = (Some(loss), self.model.floor());
         Ok(checkpoint)
     }
 }

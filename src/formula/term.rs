@@ -177,7 +177,7 @@ impl Program {
 }
 
 impl Statement {
-    fn terms(&self) -> Vec<&Term> {
+    pub(crate) fn terms(&self) -> Vec<&Term> {
         match self {
             Self::Assign { index, value, .. } => index.iter().chain([value]).collect(),
             Self::For { domain, body, .. } => {

@@ -25,6 +25,8 @@ pub(crate) enum Standing {
 pub(crate) enum Contradiction {
     /// No value of its first constant, if it has one, would do. The family states the cause.
     Impossible { constant: Option<&'static str>, cause: &'static str },
+    /// Two points show a curvature that the given constant, which is safe on this side, rules out.
+    Curvature { constant: &'static str, given: Real, seen: Real, safe: Side },
     WrongValue {
         constant: &'static str,
         given: Real,
@@ -60,7 +62,11 @@ impl Problem {
         }
         let chosen = self.share_constants(setting);
         let standing = |hypothesis: &Hypothesis| {
-            hypothesis.assumption.map_or(Standing::Open, |named| self.establish(named, setting))
+            let Some(named) = hypothesis.assumption else { return Standing::Open };
+            match self.establish(named, setting) {
+                Standing::Open => self.contradiction(named, setting).map_or(Standing::Open, Standing::Refuted),
+                standing => standing,
+            }
         };
         let standings: Vec<Standing> = theorem.hypotheses.iter().map(standing).collect();
         // A constant is no better than the least certain assumption that brings it.
@@ -79,6 +85,15 @@ impl Problem {
         let unknown =
             (0..theorem.symbols.len()).filter(|&symbol| theorem.symbols[symbol].is_constant() && !setting.has(symbol));
         Support { standings, unknown: unknown.collect(), needed }
+    }
+
+    /// What the curvature at the start says against a given constant that is not proved.
+    fn contradiction(&self, assumption: &Assumption, setting: &Setting<'_>) -> Option<Contradiction> {
+        let (constant, symbol) = (assumption.constants.first()?, *symbols_of(assumption, setting).first()?);
+        let given = Real::from(setting.get(symbol).filter(|_| setting.origin(symbol) == Some(Origin::Given))?);
+        let (seen, safe) = (self.curvature_seen(assumption.property)?, constant.safe);
+        let is_beyond = if safe == Side::Up { given.surely_below(&seen) } else { seen.surely_below(&given) };
+        is_beyond.then_some(Contradiction::Curvature { constant: constant.name, given, seen, safe })
     }
 
     fn fact_at(&self, assumption: &Assumption, setting: &Setting<'_>) -> Fact {

@@ -4,6 +4,7 @@
 
 mod compressor;
 mod constants;
+mod curvature;
 mod fact;
 mod family;
 mod linear;
@@ -148,6 +149,11 @@ impl Problem {
 
     pub fn dimension(&self) -> usize {
         self.family.dimension()
+    }
+
+    /// Whether a sample is the whole gradient with noise, and not the gradient of one component.
+    pub fn has_noise(&self) -> bool {
+        self.noise.is_some()
     }
 
     pub fn components(&self) -> usize {

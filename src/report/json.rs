@@ -11,7 +11,8 @@ use crate::spec::FORMAT;
 use crate::theorem::Domain;
 
 /// The fields whose keys are the user's names, and not ours.
-pub const KEYED_BY_NAME: &[&str] = &["parameters", "constants", "values", "along", "with", "parts", "failed"];
+pub const KEYED_BY_NAME: &[&str] =
+    &["parameters", "constants", "values", "along", "with", "parts", "failed", "formulas", "overridden"];
 
 thread_local! {
     static WITH_FRACTIONS: Cell<bool> = const { Cell::new(false) };

@@ -6,6 +6,7 @@ mod compute;
 mod diagnostic;
 mod estimate;
 mod format;
+mod grid;
 mod html;
 mod json;
 mod junit;
@@ -14,6 +15,7 @@ mod number;
 mod overview;
 mod plot;
 mod prove;
+mod ranking;
 mod reason;
 mod refute;
 mod sheet;
@@ -35,7 +37,9 @@ pub(crate) use html::{Provenance, compute_report, prove_report, refute_report, s
 pub use json::KEYED_BY_NAME;
 pub(crate) use json::with_fractions;
 pub(crate) use junit::{junit, proof_junit};
-pub(crate) use plot::{Figure, compute_figure, estimate_figure, prove_figure, refute_figure, verify_figure};
+pub(crate) use plot::{
+    Figure, MAKER, Picture, compute_figure, estimate_figure, prove_figure, refute_figure, verify_figure,
+};
 pub(crate) use prove::{checked, prove};
 pub(crate) use refute::refute;
 pub(crate) use statement::{problem_in_yaml, show};

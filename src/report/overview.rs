@@ -7,7 +7,9 @@ use super::sheet::{Cell, Sheet};
 use super::statement::quantity;
 use super::terminal::glued;
 use super::{Format, Style, json};
-use crate::analysis::{BestStep, Comparison, Entry, Fit, Law, Overview, Ranking, Rate};
+use crate::analysis::{
+    BestStep, Comparison, Convergence, Crossing, Entry, Fate, Fit, Grid, Law, Overview, Ranking, Rate, TargetRanking,
+};
 use crate::exact::{DIGITS, Real, Side};
 
 /// A heading, perhaps a table, and paragraphs.
@@ -21,7 +23,7 @@ fn short(value: f64, digits: u32) -> String {
     Real::from_f64(value).rounded(digits, Side::Nearest)
 }
 
-fn listed(names: Vec<String>) -> String {
+pub(super) fn listed(names: Vec<String>) -> String {
     match &names[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),
@@ -29,7 +31,7 @@ fn listed(names: Vec<String>) -> String {
 }
 
 fn law_in_words(fit: Option<Fit>, points: usize) -> String {
-    let Some(fit) = fit else { return "has too few positive values to fit".to_owned() };
+    let Some(fit) = fit else { return "has too few usable values to fit".to_owned() };
     let law = match fit.law {
         Law::Power(exponent) => format!("T^{}", format!("{exponent:.2}").replace("-0.00", "0.00")),
         // The digits that matter are those of the distance from 1.
@@ -42,9 +44,49 @@ fn law_in_words(fit: Option<Fit>, points: usize) -> String {
     format!("goes{roughly} as {law}{part}")
 }
 
-fn rate_in_words(Rate { theorem, check, points, measure, bound }: &Rate) -> String {
+fn crossing_in_words(Crossing { name, near, farthest, ratio }: &Crossing) -> String {
+    let [near, farthest] = [short(*near, 2), farthest.to_string()].map(|length| glued(&format!("{name} = {length}")));
+    let evidence = match *ratio > 1.0 {
+        true => format!(
+            "At {farthest} the measure was {} times the bound: verify that length for a verdict",
+            short(*ratio, 3)
+        ),
+        false => format!("The trend lasts up to {farthest}, the longest that was run. It may yet be a transient"),
+    };
+    format!(" Warning: the two will cross near {near}. {evidence}.")
+}
+
+fn rate_in_words(Rate { theorem, check, points, measure, bound, swallowed, crossing }: &Rate) -> String {
     let [measure, bound] = [measure, bound].map(|fit| law_in_words(*fit, *points));
-    format!("{theorem}, {check}: the measure {measure}, and the bound {bound}.")
+    let lost = (*swallowed > 0).then(|| format!(" At {swallowed} of the points, rounding has swallowed the measure."));
+    let crossing = crossing.as_ref().map(crossing_in_words).unwrap_or_default();
+    format!("{theorem}, {check}: the measure {measure}, and the bound {bound}.{}{crossing}", lost.unwrap_or_default())
+}
+
+/// A row for each method, with the stretches of the sweep that have each fate.
+fn convergence_passage(all: &[Convergence]) -> Passage {
+    let has_one_check = all.iter().all(|own| own.check == all[0].check);
+    let row = |Convergence { theorem, check, name, stretches }: &Convergence| {
+        let stretch = |([first, last], _): &([String; 2], Fate)| match first == last {
+            true => first.clone(),
+            false => glued(&format!("{first} to {last}")),
+        };
+        let fates = [("converges", Fate::Converges), ("only falls", Fate::Falls), ("diverges", Fate::Diverges)].map(
+            |(word, fate)| {
+                (word, Cell::Text(Vec::from_iter(stretches.iter().filter(|own| own.1 == fate).map(stretch)).join(", ")))
+            },
+        );
+        let method = if has_one_check { theorem.clone() } else { format!("{theorem}, {check}") };
+        let cells = [("theorem", Cell::Code(method)), ("swept", Cell::Code(name.clone()))].into_iter().chain(fates);
+        cells.map(|(name, cell)| (name.to_owned(), cell)).collect()
+    };
+    let key = "A method converges here if the mean of f ends at 1% of its start or less, and diverges if it ends no \
+               lower than it began.";
+    Passage {
+        title: "Where each method converges".to_owned(),
+        table: Some(Sheet(all.iter().map(row).collect())),
+        paragraphs: all.first().map(|_| key.to_owned()).into_iter().collect(),
+    }
 }
 
 fn step_in_words(best: &BestStep) -> String {
@@ -203,19 +245,32 @@ fn comparison_json(comparison: &Comparison<'_>) -> Value {
 impl Overview<'_> {
     pub(super) fn passages(&self) -> Vec<Passage> {
         let prose = |title: &str, paragraphs| Passage { title: title.to_owned(), table: None, paragraphs };
+        // A grid names the best pair, and a ranking or a sweep of methods says more than theorems side by side do.
+        let steps = self.steps.iter().filter(|best| !self.grids.iter().any(|grid| grid.theorem.id() == best.theorem));
+        let is_compared = self.rankings.is_empty() && self.convergence.len() < 2;
         let mut passages = vec![
             prose("Rates fitted along T", self.rates.iter().map(rate_in_words).collect()),
-            prose("The best step in practice", self.steps.iter().map(step_in_words).collect()),
+            prose("The best step in practice", steps.map(step_in_words).collect()),
+            convergence_passage(&self.convergence),
         ];
-        passages.extend(self.comparisons.iter().map(comparison_passage));
+        passages.extend(self.grids.iter().map(Grid::passage));
+        passages.extend(self.comparisons.iter().filter(|_| is_compared).map(comparison_passage));
+        passages.extend(self.rankings.iter().map(TargetRanking::passage));
         passages.retain(|passage| !passage.paragraphs.is_empty());
         passages
     }
 
     /// The fields that it adds to a JSON document.
     pub(super) fn json(&self) -> Map<String, Value> {
-        let rate = |rate: &Rate| json!({"theorem": rate.theorem, "check": rate.check, "measure": fit_json(rate.measure), "bound": fit_json(rate.bound)});
-        let fields: [(&str, Vec<Value>); 3] = [
+        let rate = |rate: &Rate| {
+            let crossing = rate.crossing.as_ref().map(|Crossing { near, farthest, ratio, .. }| {
+                json!({"near": json::double(Some(*near)), "farthest": farthest, "ratio": json::double(Some(*ratio))})
+            });
+            let [measure, bound] = [rate.measure, rate.bound].map(fit_json);
+            json!({"theorem": rate.theorem, "check": rate.check, "measure": measure, "bound": bound, "crossing": crossing})
+        };
+        let fields: [(&str, Vec<Value>); 4] = [
+            ("rankings", self.rankings.iter().map(TargetRanking::json).collect()),
             ("rates", self.rates.iter().map(rate).collect()),
             ("best_steps", self.steps.iter().map(step_json).collect()),
             ("comparisons", self.comparisons.iter().map(comparison_json).collect()),
@@ -233,7 +288,10 @@ impl Overview<'_> {
             };
             match format {
                 Format::Table => {
-                    let table = table.as_ref().map(|table| table.for_terminal(style)).unwrap_or_default();
+                    let table = table
+                        .as_ref()
+                        .map(|table| table.for_terminal(Style { width: style.table_width, ..style }))
+                        .unwrap_or_default();
                     let prose: String = paragraphs.iter().map(|paragraph| style.paragraph("  ", paragraph)).collect();
                     format!("\n{}{table}{prose}", style.heading(&title, None))
                 }

@@ -325,6 +325,9 @@ impl Display for Warning {
             Self::Unmeasured { constant } => {
                 write!(out, "no usable {constant} could be measured, so the runs take {constant} = 1")
             }
+            Self::NotRun { lacking } => {
+                write!(out, "it cannot be run anyway, as the method or its measure needs {}", lacking.join(", "))
+            }
             Self::Untested { line } => write!(
                 out,
                 "the proof line \"{line}\" was never tested: its guard excused every point, or it speaks of no step"
@@ -380,6 +383,14 @@ impl Display for Contradiction {
         match self {
             Self::Impossible { constant: None, cause } => out.write_str(cause),
             Self::Impossible { constant: Some(constant), cause } => write!(out, "no {constant} exists, as {cause}"),
+            Self::Curvature { constant, given, seen, safe } => {
+                let (limit, side) = if *safe == Side::Up { ("least", Side::Down) } else { ("most", Side::Up) };
+                let mut digits = (6..=18)
+                    .step_by(3)
+                    .map(|digits| [given.rounded(digits, Side::Nearest), seen.rounded(digits, side)]);
+                let [given, seen] = digits.find(|[given, seen]| given != seen).unwrap_or([given.brief(), seen.brief()]);
+                write!(out, "{constant} is given as {given}, but on this problem it is at {limit} {seen}")
+            }
             Self::WrongValue { constant, given, value, beside } => {
                 write!(out, "{constant} is given as {}, but on this problem it is {}", given.brief(), value.brief())?;
                 let beside = Vec::from_iter(beside.iter().map(|(name, value)| format!("{name} = {}", value.brief())));

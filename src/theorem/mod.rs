@@ -71,6 +71,11 @@ impl Theorem {
         names().position(|own| own == name).or_else(|| names().position(|own| symbol::spelled_out(own) == spelled))
     }
 
+    /// The names of the symbols in such pairs.
+    pub fn names_of<T>(&self, pairs: &[(usize, T)]) -> Vec<String> {
+        pairs.iter().map(|(symbol, _)| self.symbols[*symbol].name.clone()).collect()
+    }
+
     /// The definition of `T`, in a theorem that defines it.
     pub fn defined_steps(&self) -> Option<&Term> {
         let named = self.program.defines.iter().find(|define| &*define.name == "T" && define.arguments.is_empty());
@@ -82,6 +87,11 @@ impl Theorem {
         let takes_least = self.claim.over.as_ref().is_some_and(|over| over.reduction == Reduction::Min);
         let fixed_bound = self.claim.explicit_bound().is_some_and(|bound| self.program.uses(bound).is_constant());
         takes_least && fixed_bound && matches!(self.claim.holds, Holds::Always) && self.defined_steps().is_some()
+    }
+
+    /// Whether the measure is another one for each value of this symbol.
+    pub fn measure_uses(&self, symbol: usize) -> bool {
+        self.program.uses(&self.claim.measure).symbols.contains(&symbol)
     }
 
     pub fn bound_depends_on_the_run(&self) -> bool {

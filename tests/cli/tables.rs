@@ -3,7 +3,7 @@
 use crate::run::{run, run_on};
 
 /// The text with each run of spaces and line breaks made one space.
-fn flowing(text: &str) -> String {
+pub fn flowing(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
 }
 

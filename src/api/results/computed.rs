@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::overview::Comparison;
-use super::setting::{Condition, Tuning, Values};
+use super::ranking::TargetRanking;
+use super::setting::{Condition, Constant, Tuning, Values};
 use super::value::{Reason, Status, Value};
 use crate::analysis::{ComputeRow, Overview};
 use crate::exact::Side;
@@ -16,6 +17,8 @@ pub struct Computed {
     pub results: Vec<Promise>,
     /// The theorems side by side, if there are several on one problem.
     pub comparisons: Vec<Comparison>,
+    /// With a target and several theorems: one for each common quantity, and for each value that all of them sweep.
+    pub rankings: Vec<TargetRanking>,
     /// [`Status::NotApplicable`] if any result is inadmissible.
     pub status: Status,
 }
@@ -28,6 +31,12 @@ pub struct Promise {
     pub theorem: String,
     /// The parameters and the constants.
     pub symbols: Values,
+    /// The symbols that are swept, by a list or a range.
+    pub swept: Vec<String>,
+    /// The text of each value that was given as a formula.
+    pub formulas: BTreeMap<String, String>,
+    /// The constants of an estimate that proved ones take the place of.
+    pub overridden: BTreeMap<String, Constant>,
     /// Whether the conditions are met and no assumption is known to fail. None while a condition lacks values.
     pub admissible: Option<bool>,
     /// The conditions, in the theorem's order.
@@ -38,6 +47,14 @@ pub struct Promise {
     pub values: BTreeMap<String, Value>,
     /// None if the values are inadmissible, or do not determine it.
     pub bound: Option<Value>,
+    /// The measure at the start, if the request's problem gives it.
+    pub start: Option<Value>,
+    /// Whether the claim holds whatever the method does: the bound is infinite, or the start already meets it.
+    pub vacuous: bool,
+    /// For a bound that is not below `start`: the `T` from which on it is, if one was found.
+    pub bites_from: Option<Value>,
+    /// Why it does not reach the request's target.
+    pub missed: Option<Reason>,
     /// The symbols that must still be given for the bound.
     pub missing: Vec<String>,
     /// Whether the values are examples, as the request had none.
@@ -49,16 +66,25 @@ pub struct Promise {
 impl Computed {
     pub(in crate::api) fn of(rows: &[ComputeRow<'_>], overview: &Overview<'_>, status: Status) -> Self {
         let comparisons = overview.comparisons.iter().map(Comparison::of).collect();
-        Self { results: rows.iter().map(Promise::of).collect(), comparisons, status }
+        let rankings = overview.rankings.iter().map(TargetRanking::of).collect();
+        Self { results: rows.iter().map(Promise::of).collect(), comparisons, rankings, status }
     }
 }
 
 impl Promise {
-    fn of(ComputeRow { theorem, computation, example, notes, .. }: &ComputeRow<'_>) -> Self {
+    fn of(row: &ComputeRow<'_>) -> Self {
+        let ComputeRow { theorem, computation, example, notes, .. } = row;
         let values = computation.values.iter().map(|(name, value)| (name.clone(), Value::new(value.clone(), Side::Up)));
         Self {
             theorem: theorem.id().to_owned(),
             symbols: Values::of(&computation.bindings, computation.tuning.as_ref()),
+            swept: theorem.names_of(&row.swept),
+            formulas: row.formulas.iter().cloned().collect(),
+            overridden: Values::of(&row.overridden, None).constants,
+            start: Value::optional(row.start.as_ref(), Side::Nearest),
+            vacuous: row.is_vacuous(),
+            bites_from: Value::optional(row.bites_from(), Side::Up),
+            missed: row.missed.as_ref().map(Reason::of),
             admissible: computation.admissible,
             conditions: computation.conditions.iter().map(Condition::of).collect(),
             tune: computation.tuning.as_ref().map(Tuning::of),

@@ -16,6 +16,20 @@ pub struct Rate {
     pub measure: Option<Trend>,
     /// Likewise.
     pub bound: Option<Trend>,
+    /// Where the measure will exceed the bound, if the sweep is heading there. It changes no verdict.
+    pub crossing: Option<Crossing>,
+}
+
+/// The length beyond a sweep at which the trends of the measure and of the bound meet.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// That length.
+    pub near: f64,
+    /// The greatest length that was run to test the trend.
+    pub farthest: u64,
+    /// The measure over the bound there. Above 1, the crossing was seen.
+    pub ratio: f64,
 }
 
 /// A law that was fitted to the positive values of a sweep.
@@ -111,7 +125,10 @@ pub struct Ranking {
 impl Rate {
     pub(super) fn of(rate: &analysis::Rate) -> Self {
         let [measure, bound] = [rate.measure, rate.bound].map(|fit| fit.map(Trend::of));
-        Self { theorem: rate.theorem.clone(), check: rate.check.clone(), measure, bound }
+        let crossing = rate.crossing.as_ref();
+        let crossing =
+            crossing.map(|&analysis::Crossing { near, farthest, ratio, .. }| Crossing { near, farthest, ratio });
+        Self { theorem: rate.theorem.clone(), check: rate.check.clone(), measure, bound, crossing }
     }
 }
 

@@ -1,11 +1,13 @@
 //! The results of `verify`.
 
+use std::collections::BTreeMap;
+
 use super::overview::{BestStep, Comparison, Rate};
 use super::setting::{Condition, Tuning, Values};
 use super::value::{Reason, Status, Value, Verdict};
-use crate::analysis::Overview;
+use crate::analysis::{CheckRow, Overview};
 use crate::exact::Side;
-use crate::verify::{LineReport, Outcome};
+use crate::verify::LineReport;
 
 /// The result of [`verify`](crate::api::verify()).
 #[derive(Clone, Debug)]
@@ -33,6 +35,10 @@ pub struct CheckResult {
     pub check: String,
     /// The parameters and the constants.
     pub symbols: Values,
+    /// The symbols that are swept, by a list or a range.
+    pub swept: Vec<String>,
+    /// The text of each value that was given as a formula.
+    pub formulas: BTreeMap<String, String>,
     /// The verdict on the claim and the lines of its proof together.
     pub verdict: Verdict,
     /// The verdict on the claim alone.
@@ -141,9 +147,9 @@ pub struct LineFailure {
 }
 
 impl Verified {
-    pub(in crate::api) fn of(outcomes: &[Outcome], overview: &Overview<'_>, status: Status) -> Self {
+    pub(in crate::api) fn of(rows: &[CheckRow<'_>], overview: &Overview<'_>, status: Status) -> Self {
         Self {
-            results: outcomes.iter().map(CheckResult::of).collect(),
+            results: rows.iter().map(CheckResult::of).collect(),
             rates: overview.rates.iter().map(Rate::of).collect(),
             best_steps: overview.steps.iter().map(BestStep::of).collect(),
             comparisons: overview.comparisons.iter().map(Comparison::of).collect(),
@@ -153,13 +159,15 @@ impl Verified {
 }
 
 impl CheckResult {
-    fn of(outcome: &Outcome) -> Self {
+    fn of(CheckRow { job, outcome }: &CheckRow<'_>) -> Self {
         let claim = &outcome.claim;
         let interval = claim.interval.clone();
         Self {
             theorem: outcome.theorem.clone(),
             check: outcome.check.clone(),
             symbols: Values::of(&outcome.bindings, outcome.tuning.as_ref()),
+            swept: job.theorem.names_of(&job.swept),
+            formulas: job.formulas.iter().cloned().collect(),
             verdict: Verdict::of(outcome.verdict()),
             claim_verdict: Verdict::of(claim.verdict()),
             expected: Verdict::of(outcome.expected),

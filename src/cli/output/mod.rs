@@ -59,13 +59,15 @@ impl Output<'_> {
     /// Refuses a name that does not end as files of this kind do. It is most often an argument that slipped.
     fn check_ending(self) -> Result<()> {
         let (what, endings): (_, &[&str]) = match self.kind {
-            Kind::Plot => ("the plot is an SVG file", &["svg"]),
+            Kind::Plot => ("the plot is an SVG, PNG or PDF file", &["svg", "png", "pdf"]),
             Kind::Report => ("the report is an HTML file", &["html", "htm"]),
             _ => return Ok(()),
         };
         match endings.iter().any(|ending| self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))) {
             true => Ok(()),
-            false => Err(Error::new(format!("{what}, so {} must end in .{}", self.path.display(), endings[0]))),
+            false => {
+                Err(Error::new(format!("{what}, so {} must end in .{}", self.path.display(), endings.join(" or ."))))
+            }
         }
     }
 
@@ -108,7 +110,7 @@ impl Output<'_> {
     }
 
     /// Writes beside the file and then renames. A symbolic link stays, and a file that is replaced keeps its mode.
-    pub fn write(self, contents: &str) -> Result<()> {
+    pub fn write(self, contents: impl AsRef<[u8]>) -> Result<()> {
         crate::host::stop_if_interrupted();
         if super::embed::captured().is_some_and(|capture| capture.is_redrawing) {
             return Ok(());
@@ -124,7 +126,7 @@ impl Output<'_> {
                 // Some file systems have no modes.
                 _ = file.as_file().set_permissions(old.permissions());
             }
-            file.write_all(contents.as_bytes())?;
+            file.write_all(contents.as_ref())?;
             file.as_file().sync_all().map(|()| file)
         };
         let draft = draft().map_err(|cause| self.refusal(cause.kind()))?;

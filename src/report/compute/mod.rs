@@ -1,18 +1,20 @@
 //! The results of `compute`.
 
+mod table;
+
 use rug::Rational;
 use serde_json::{Map, Value, json};
 
 use super::number::{decimal_of, decimal_rounding, faithful, readable, tuned, value_of};
+use super::ranking::count;
 use super::sheet::{Cell, Sheet};
-use super::statement::{quantity, squeezed};
 use super::terminal::{glued, printable};
 use super::{Format, Style, json};
-use crate::analysis::{ComputeRow, Overview};
-use crate::bounds::{Binding, Computation, Descent, Origin, Remark, Tuning};
+use crate::analysis::{Bites, ComputeRow, Overview, Vacuity};
+use crate::bounds::{Binding, Computation, Origin, Remark, Tuning};
 use crate::exact::{DIGITS, Real, Side};
-use crate::formula::{Kind, Term};
-use crate::theorem::{Basis, Theorem};
+use crate::formula::Term;
+use crate::theorem::Basis;
 
 /// The digits of a table, unless more or fewer are asked for.
 pub(super) const TABLE_DIGITS: u32 = 6;
@@ -38,7 +40,45 @@ pub(super) fn values_by_origin(bindings: &[Binding], tuning: Option<&Tuning>, di
     groups
 }
 
+/// A row's JSON with how its values were given.
+pub(super) fn with_inputs(mut row: Value, swept: Vec<String>, formulas: &[(String, String)]) -> Value {
+    row["swept"] = swept.into();
+    row["formulas"] = formulas.iter().cloned().collect();
+    row
+}
+
 impl ComputeRow<'_> {
+    /// That the bound is no better than the start, and from which T it is.
+    fn vacuity_in_words(&self) -> Option<String> {
+        let Vacuity { is_total, bites } = self.vacuity.as_ref()?;
+        let start = self.start.as_ref().map(|start| start.rounded(4, Side::Nearest));
+        let lead = match (start, is_total) {
+            (Some(start), true) if self.computation.bound.as_ref().is_some_and(Real::is_bounded) => {
+                format!("The bound is vacuous: the start, where the measure is {start}, already meets it.")
+            }
+            (Some(start), false) => format!("The bound is no better than the start, where the measure is {start}."),
+            _ => "The bound is vacuous: it is infinite.".to_owned(),
+        };
+        Some(match bites {
+            Bites::From(steps) => format!("{lead} It bites from {}.", glued(&format!("T = {}", count(steps)))),
+            Bites::Never => format!("{lead} With the other values as they are, no T up to 1e77 makes it bite."),
+            Bites::Unknown => lead,
+        })
+    }
+
+    /// Why it misses the target, and what it is worth.
+    fn findings(&self) -> impl Iterator<Item = String> {
+        let missed = self.missed.iter().map(|why| format!("It does not reach the target: {why}."));
+        missed.chain(self.vacuity_in_words())
+    }
+
+    /// The constants of an estimate that proved ones take the place of.
+    fn overridden_in_words(&self, digits: u32) -> Option<String> {
+        let groups = values_by_origin(&self.overridden, None, digits);
+        let groups = Vec::from_iter(groups.iter().map(|(basis, values)| format!("{basis} {values}")));
+        (!groups.is_empty()).then(|| format!("{}: the proved values take their place", groups.join("; ")))
+    }
+
     fn remark(&self, remark: &Remark, digits: u32) -> String {
         let tuning = self.computation.tuning.as_ref();
         let name = tuning.map_or("the step", |tuning| &tuning.name);
@@ -75,7 +115,7 @@ impl ComputeRow<'_> {
     /// The notes, and what the searches have to add.
     pub(super) fn all_notes(&self, digits: u32) -> Vec<String> {
         let remarks = self.computation.remarks.iter().map(|remark| self.remark(remark, digits));
-        self.notes.iter().cloned().chain(remarks).collect()
+        self.notes.iter().cloned().chain(remarks).chain(self.findings()).collect()
     }
 
     /// What the searches have to add to a row of a table, whose columns hold one stretch only.
@@ -86,26 +126,6 @@ impl ComputeRow<'_> {
         let lead = if swept.is_empty() { String::new() } else { format!("At {}: ", swept.join(", ")) };
         let remarks = self.computation.remarks.iter().map(move |remark| self.remark(remark, digits));
         stretches.chain(remarks).map(move |text| format!("{lead}{text}"))
-    }
-
-    fn tuning_entries(&self, tuning: &Tuning, digits: u32) -> Vec<(String, String)> {
-        let name = &tuning.name;
-        let mut entries = vec![("admissible".to_owned(), tuning.range(digits))];
-        if let Some(best) = &tuning.best {
-            let value = tuned(best, tuning, digits);
-            let mut limits = tuning.stretches.iter().flat_map(|stretch| [&stretch.min, &stretch.max]);
-            let at_limit = limits.any(|limit| *limit == tuning.best);
-            entries
-                .push(("best".to_owned(), format!("{name} = {value}{}", if at_limit { ", at the limit" } else { "" })));
-        } else if let Some(descent) = tuning.descent {
-            let way = match descent {
-                Descent::Upward => "grows",
-                Descent::Downward => "shrinks",
-                Descent::ToZero => "nears 0",
-            };
-            entries.push(("best".to_owned(), format!("none: the bound gets no worse as {name} {way}")));
-        }
-        entries
     }
 
     pub(super) fn bound_in_words(&self, digits: u32) -> String {
@@ -122,6 +142,7 @@ impl ComputeRow<'_> {
                 )
             }
             (_, Some(failed), _) => format!("none: inadmissible, as {} fails", glued(&failed.text)),
+            _ if self.missed.is_some() => "none: the target is not reached".to_owned(),
             _ if *admissible == Some(false) => "none: the theorem does not apply".to_owned(),
             _ => match &self.theorem.claim.bound {
                 None => "none: the claim leaves it out".to_owned(),
@@ -147,47 +168,10 @@ impl ComputeRow<'_> {
     /// What a bare table of numbers leaves unsaid.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
         let rests_on = self.rests_on().map(|text| format!("It rests on {text}."));
-        let notes = self.notes.iter().cloned().chain(self.row_remarks(TABLE_DIGITS));
+        let unused = self.overridden_in_words(TABLE_DIGITS).map(|text| format!("Not used: {text}."));
+        let notes =
+            self.notes.iter().cloned().chain(self.row_remarks(TABLE_DIGITS)).chain(self.findings()).chain(unused);
         notes.chain(rests_on).map(|text| printable(&format!("{}: {text}", self.theorem.id())))
-    }
-
-    /// What the bound is on, with the definitions that this takes.
-    fn subject(&self) -> Option<(String, String)> {
-        let Theorem { spec, claim, .. } = self.theorem;
-        let definitions = spec.define.0.iter().enumerate();
-        let used = definitions.filter(|(index, _)| claim.measure.contains(&Kind::Define(*index)));
-        let meanings: String = used.map(|(_, (name, body))| format!(", where {name} = {}", squeezed(body))).collect();
-        self.computation.bound.as_ref().map(|_| ("bound on".to_owned(), quantity(self.theorem) + &meanings))
-    }
-
-    fn alone(&self, digits: u32, style: Style) -> String {
-        let Computation { bindings, conditions, tuning, values, .. } = &self.computation;
-        let mut entries = values_by_origin(bindings, tuning.as_ref(), digits);
-        entries.retain(|(label, _)| label != "at its best");
-        entries
-            .iter_mut()
-            .filter(|(label, _)| self.example.is_some() && label == "given")
-            .for_each(|(label, _)| *label = "example".to_owned());
-        for condition in conditions {
-            let truth = match condition.holds {
-                Some(holds) => {
-                    if holds {
-                        ": holds"
-                    } else {
-                        ": FAILS"
-                    }
-                }
-                None if condition.skipped => ": skipped",
-                None => "",
-            };
-            entries.push(("condition".to_owned(), format!("{}{truth}", condition.text)));
-        }
-        entries.extend(tuning.iter().flat_map(|tuning| self.tuning_entries(tuning, digits)));
-        entries.extend(values.iter().map(|(name, value)| (name.clone(), faithful(value, digits, Side::Up))));
-        entries.push(("bound".to_owned(), self.bound_in_words(digits)));
-        entries.extend(self.subject());
-        entries.extend(self.rests_on().map(|text| ("rests on".to_owned(), text)));
-        style.listing(&entries)
     }
 
     /// A program that reads CSV expects decimals, so `fractions` can be turned off.
@@ -228,45 +212,15 @@ impl ComputeRow<'_> {
             "missing": lacking.iter().map(|&symbol| &self.theorem.symbols[symbol].name).collect::<Vec<_>>(),
             "example": self.example.is_some(),
             "notes": self.all_notes(digits),
+            "start": json::exact(self.start.as_ref(), digits, Side::Nearest),
+            "vacuous": self.is_vacuous(),
+            "bites_from": json::exact(self.bites_from(), digits, Side::Up),
+            "missed": self.missed,
+            "overridden": json::row("", &self.overridden, None, digits, Value::Null)["constants"],
         });
-        json::row(self.theorem.id(), bindings, tuning.as_ref(), digits, own)
+        let row = json::row(self.theorem.id(), bindings, tuning.as_ref(), digits, own);
+        with_inputs(row, self.theorem.names_of(&self.swept), &self.formulas)
     }
-}
-
-/// The rows of one theorem as a table of what varies, under the values that do not.
-fn sweep(rows: &[ComputeRow<'_>], digits: u32, style: Style) -> String {
-    let same = |binding: &Binding, row: &ComputeRow<'_>| {
-        row.computation
-            .bindings
-            .iter()
-            .any(|other| other.symbol.name == binding.symbol.name && other.value == binding.value)
-    };
-    let is_fixed = |binding: &Binding| rows.iter().all(|row| same(binding, row));
-    let first = &rows[0].computation;
-    let fixed: Vec<Binding> =
-        first.bindings.iter().filter(|binding| is_fixed(binding) && binding.origin != Origin::Best).cloned().collect();
-    let mut entries = values_by_origin(&fixed, first.tuning.as_ref(), digits);
-    entries.extend(
-        first
-            .conditions
-            .iter()
-            .filter(|condition| !condition.skipped)
-            .map(|condition| ("condition".to_owned(), condition.text.clone())),
-    );
-    entries.extend(rows.iter().find_map(ComputeRow::subject));
-    entries.extend(rows[0].rests_on().map(|text| ("rests on".to_owned(), text)));
-    let mut sheet = Sheet(
-        rows.iter()
-            .map(|row| row.cells(digits, true, |binding| !is_fixed(binding) && binding.origin != Origin::Best))
-            .collect(),
-    );
-    // The named parts go first if the table is too wide.
-    if sheet.header().len() * (digits as usize + 6) > style.width {
-        let is_part =
-            |name: &str| name != "T" && rows[0].theorem.program.defines.iter().any(|define| &*define.name == name);
-        sheet.0.iter_mut().for_each(|row| row.retain(|(name, _)| !is_part(name)));
-    }
-    format!("{}\n{}", style.listing(&entries), sheet.for_terminal(style))
 }
 
 pub(crate) fn compute(
@@ -277,23 +231,8 @@ pub(crate) fn compute(
     style: Style,
 ) -> String {
     let digits = digits.unwrap_or(if matches!(format, Format::Json | Format::Csv) { DIGITS } else { TABLE_DIGITS });
-    let of_theorem = |rows: &[ComputeRow<'_>]| {
-        let first = &rows[0];
-        let body = if rows.len() == 1 { first.alone(digits, style) } else { sweep(rows, digits, style) };
-        let notes = match rows {
-            [only] => only.all_notes(digits),
-            _ => first.notes.iter().cloned().chain(rows.iter().flat_map(|row| row.row_remarks(digits))).collect(),
-        };
-        let notes: String = notes.iter().chain(&first.advice).map(|note| style.paragraph("  ", note)).collect();
-        let command =
-            first.example.iter().map(|own| format!("  These are example values. Paste and edit:\n    {own}\n"));
-        let command: String = command.collect();
-        style.heading(first.theorem.id(), first.theorem.spec.title.as_deref()) + &body + &notes + &command
-    };
     let text = match format {
-        Format::Table => {
-            rows.chunk_by(|a, b| std::ptr::eq(a.theorem, b.theorem)).map(of_theorem).collect::<Vec<_>>().join("\n")
-        }
+        Format::Table => return table::for_terminal(rows, overview, digits, style),
         Format::Json => json::document_with(rows.iter().map(|row| row.json(digits)), overview.json()),
         _ => {
             let id = |row: &ComputeRow<'_>| ("theorem".to_owned(), Cell::Code(row.theorem.id().to_owned()));

@@ -168,6 +168,7 @@ pub(crate) fn verify_report(
         (table(&["theorem", "check", "verdict", "measured", "bound", "ratio", "runs"], numbered.iter().map(line)))
         (changes_in_words(changes))
         (overview(summary))
+        (figure.overall())
         @for own in numbered.chunk_by(|a, b| std::ptr::eq(&*a.0.job.theorem, &*b.0.job.theorem)) {
             (chapter(&own[0].0.job.theorem, figure, own.iter().map(|&(row, index)| check(row, index)))?)
         }
@@ -202,6 +203,7 @@ pub(crate) fn compute_report(
     let body = html! {
         @if let Some(spec) = spec { (problem(spec)) }
         (overview(summary))
+        (figure.overall())
         @for own in rows.chunk_by(|a, b| std::ptr::eq(a.theorem, b.theorem)) {
             (chapter(own[0].theorem, figure, own.iter().map(result))?)
         }

@@ -2,9 +2,10 @@
 
 use rug::Rational;
 
-use super::figure::{Figure, TheoremPanel};
+use super::figure::{Figure, Joint, TheoremPanel};
 use super::panel::{Marker, Panel, Shape, heights};
-use crate::analysis::{BoundCurve, BoundSection, Curves};
+use super::{heat, overlay};
+use crate::analysis::{BoundCurve, BoundSection, ComputeRow, Curves, Grid};
 use crate::exact::Real;
 use crate::report::number::value_of;
 
@@ -46,7 +47,18 @@ fn panel(BoundCurve { row, along }: &BoundCurve<'_>) -> Panel {
     panel
 }
 
-pub(crate) fn compute_figure<'a>(curves: &Curves<BoundCurve<'a>>) -> Figure<'a> {
+pub(crate) fn compute_figure<'a>(
+    curves: &Curves<BoundCurve<'a>>,
+    rows: &[ComputeRow<'_>],
+    grids: &[Grid<'_>],
+) -> Figure<'a> {
     let panels = curves.shown.iter().map(|curve| TheoremPanel { theorem: curve.row.theorem, panel: panel(curve) });
-    Figure { panels: panels.collect(), left_out: curves.left_out }
+    let heat_map = |grid: &Grid<'_>| {
+        let is_in_it = |&index: &usize| std::ptr::eq(curves.shown[index].row.theorem, grid.theorem);
+        Joint { panel: heat::panel(grid), replaces: (0..curves.shown.len()).filter(is_in_it).collect() }
+    };
+    let along_sweeps = overlay::of_sweeps(rows, &curves.shown);
+    let along_steps = if along_sweeps.is_empty() { overlay::of_sections(&curves.shown) } else { Vec::new() };
+    let joint = grids.iter().map(heat_map).chain(along_sweeps).chain(along_steps).collect();
+    Figure { joint, ..Figure::new(panels, curves.left_out) }
 }

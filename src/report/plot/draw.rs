@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::axis::{Axis, Coordinate, Tick};
-use super::panel::{Layer, Panel, Point, Shape};
-use super::stroke::{INK, Pixel, px, stroke};
+use super::panel::{Layer, Panel, Point, Scale, Shape};
+use super::stroke::{INK, Pixel, px, stroke, tile};
 use crate::report::terminal::printable;
 
 const WIDTH: f64 = 326.0;
@@ -28,6 +28,30 @@ fn pixels(places: &[[f64; 2]]) -> Vec<Option<Pixel>> {
     places.iter().map(|&[x, y]| Some(Pixel { x, y })).collect()
 }
 
+fn tick_label(tick: &Tick) -> Markup {
+    html! { (tick.label) @if let Some(exponent) = &tick.exponent { tspan dy="-4" font-size="8.5" { (exponent) } } }
+}
+
+/// The bar of a heat map's colours, from the baseline `y`, which ends up below it.
+fn colour_bar(Scale { label, axis }: &Scale, y: &mut f64) -> Markup {
+    const SLICES: u32 = 48;
+    let (left, top) = (90.0, *y - 9.0);
+    let at = |share: f64, y: f64| Pixel { x: left + share * (RIGHT - 16.0 - left), y };
+    *y += 2.0 * LINE + 4.0;
+    html! { g.scale {
+        text x=(px(left - 8.0)) y=(px(top + 9.0)) text-anchor="end" { (label) }
+        @for slice in 0..SLICES {
+            @let [from, to] = [slice, slice + 1].map(|edge| f64::from(edge) / f64::from(SLICES));
+            (tile([at(from, top), at(to, top + 10.0)], Some((from + to) / 2.0)))
+        }
+        @for tick in axis.ticks() {
+            @let x = px(at(tick.share, top).x);
+            path d={ "M" (x) " " (px(top + 10.0)) "v3" } stroke=(INK) stroke-width="0.6" {}
+            text x=(x) y=(px(top + 24.0)) text-anchor="middle" { (tick_label(&tick)) }
+        }
+    } }
+}
+
 /// The plotting area.
 struct Frame {
     axes: [Axis; 2],
@@ -48,11 +72,16 @@ impl Frame {
         // A measure may touch zero on a log axis, but a bound that is not positive needs a linear one.
         let promised = of(1, |shape| matches!(shape, Shape::Promise(_)));
         let log_up = panel.logs[1] && up.iter().any(|number| number.log.is_some()) && !promised.iter().any(is_low);
-        let margin = if panel.span.is_empty() { 0.04 } else { 0.0 };
+        let is_tiled = panel.layers.iter().any(|layer| matches!(layer.shape, Shape::Tiles(_)));
+        let margin = if panel.span.is_empty() && !is_tiled { 0.04 } else { 0.0 };
         let is_histogram = panel.layers.iter().any(|layer| matches!(layer.shape, Shape::Histogram(_)));
         let axes = [
             Axis::around(&across, panel.logs[0] && !across.iter().any(is_low), margin),
-            if is_histogram { Axis::of_counts(&up) } else { Axis::around(&up, log_up, 0.07) },
+            if is_histogram {
+                Axis::of_counts(&up)
+            } else {
+                Axis::around(&up, log_up, if is_tiled { 0.0 } else { 0.07 })
+            },
         ];
         let width =
             |tick: &Tick| tick.label.chars().count() + tick.exponent.as_ref().map_or(0, |own| own.chars().count());
@@ -103,15 +132,15 @@ impl Frame {
                     _ => stroke(shape, &outline),
                 }
             }
-            Shape::Rule(x) | Shape::Mean(x) => stroke(shape, &[at(*x, top), at(*x, bottom)]),
+            Shape::Tiles(tiles) => {
+                stroke(shape, &Vec::from_iter(tiles.iter().flat_map(|own| &own.corners).map(|own| self.place(own))))
+            }
+            Shape::Rule(x) | Shape::Mean(x) | Shape::Limit(_, x) => stroke(shape, &[at(*x, top), at(*x, bottom)]),
             _ => stroke(shape, &shape.points().iter().map(|point| self.place(point)).collect::<Vec<_>>()),
         }
     }
 
     fn axes(&self, [across, up]: &[String; 2]) -> Markup {
-        let label = |tick: &Tick| {
-            html! { (tick.label) @if let Some(exponent) = &tick.exponent { tspan dy="-4" font-size="8.5" { (exponent) } } }
-        };
         let (left, top, bottom) = (self.left, self.top, self.bottom());
         let grid = |route: String| html! { path d=(route) stroke=(INK) stroke-opacity="0.13" stroke-width="0.6" {} };
         html! {
@@ -119,14 +148,14 @@ impl Frame {
                 @for tick in self.axes[0].ticks() {
                     @let x = px(self.x_at(tick.share));
                     (grid(format!("M{x} {}V{}", px(top), px(bottom + 3.0))))
-                    text x=(x) y=(px(bottom + 15.0)) { (label(&tick)) }
+                    text x=(x) y=(px(bottom + 15.0)) { (tick_label(&tick)) }
                 }
             }
             g.up text-anchor="end" {
                 @for tick in self.axes[1].ticks() {
                     @let y = self.y_at(tick.share);
                     (grid(format!("M{} {}H{RIGHT}", px(left - 3.0), px(y))))
-                    text x=(px(left - 5.0)) y=(px(y + 4.0)) { (label(&tick)) }
+                    text x=(px(left - 5.0)) y=(px(y + 4.0)) { (tick_label(&tick)) }
                 }
                 @if self.has_floor {
                     path d={ "M" (px(left)) " " (px(bottom - 14.0)) "H" (RIGHT) } stroke=(INK) stroke-width="0.5" {}
@@ -184,7 +213,8 @@ fn panel(panel: &Panel) -> Drawing {
         let layers = |layers: Vec<&Layer>| {
             html! { @for own in layers { g.layer aria-label=(printable(&own.label)) { (frame.layer(&own.shape)) } } }
         };
-        html! { (layers(behind)) (frame.axes(&panel.labels)) (layers(before)) (legend(panel, &mut y)) }
+        let bar = panel.scale.as_ref().map(|scale| colour_bar(scale, &mut y)).unwrap_or_default();
+        html! { (layers(behind)) (frame.axes(&panel.labels)) (layers(before)) (bar) (legend(panel, &mut y)) }
     });
     y += if plot.is_none() { 6.0 } else { 0.0 };
     let notes: Vec<String> = panel.notes.iter().flat_map(|note| wrapped(note, 62, 5)).collect();

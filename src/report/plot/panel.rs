@@ -1,6 +1,6 @@
 //! One plot, as layers of shapes in the units of its data.
 
-use super::axis::Coordinate;
+use super::axis::{Axis, Coordinate};
 use crate::bounds::Section;
 use crate::exact::Real;
 
@@ -14,6 +14,19 @@ pub(super) struct Point {
 pub(super) struct Spread {
     pub x: Coordinate,
     pub ends: [Coordinate; 2],
+}
+
+/// One cell of a heat map.
+pub(super) struct Tile {
+    pub corners: [Point; 2],
+    /// Its place on the scale, from 0 to 1. None if it has no value.
+    pub level: Option<f64>,
+}
+
+/// What the colours of a heat map stand for.
+pub(super) struct Scale {
+    pub label: String,
+    pub axis: Axis,
 }
 
 /// What is drawn. A number that has no place on its axis leaves a gap in a line.
@@ -38,6 +51,15 @@ pub(super) enum Shape {
     /// A solid vertical line.
     Mean(Coordinate),
     Marks(Marker, Vec<Point>),
+    /// One of several lines, in the colour and with the marks of its group.
+    Series(usize, Vec<Point>),
+    /// A level to compare that group's line with: dashed.
+    Ceiling(usize, Vec<Point>),
+    /// A dotted vertical line in that group's colour.
+    Limit(usize, Coordinate),
+    Tiles(Vec<Tile>),
+    /// The sides of a region.
+    Outline(Vec<[Point; 2]>),
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +71,8 @@ pub(super) enum Marker {
     Cross,
     /// One of many small, translucent marks. Each group has its own colour and form.
     Cloud(usize),
+    /// A cross in the colour of a group.
+    Diverged(usize),
 }
 
 pub(super) struct Layer {
@@ -67,6 +91,7 @@ pub(super) struct Panel {
     pub layers: Vec<Layer>,
     /// Places that the horizontal axis must take in, though nothing may be drawn there.
     pub span: Vec<Coordinate>,
+    pub scale: Option<Scale>,
     pub notes: Vec<String>,
 }
 
@@ -115,19 +140,23 @@ impl Shape {
     pub fn points(&self) -> &[Point] {
         match self {
             Self::Shade(_) | Self::Band(_) | Self::Rule(_) | Self::Mean(_) => &[],
+            Self::Limit(..) | Self::Tiles(_) => &[],
+            Self::Outline(sides) => sides.as_flattened(),
             Self::Histogram(points)
             | Self::Promise(points)
             | Self::Curve(points)
             | Self::Dotted(points)
             | Self::Walk(points)
             | Self::Guide(_, points)
+            | Self::Series(_, points)
+            | Self::Ceiling(_, points)
             | Self::Marks(_, points) => points,
         }
     }
 
     /// Whether it is filled, and so goes behind the grid and the lines.
     pub fn is_area(&self) -> bool {
-        matches!(self, Self::Shade(_) | Self::Band(_) | Self::Histogram(_))
+        matches!(self, Self::Shade(_) | Self::Band(_) | Self::Histogram(_) | Self::Tiles(_))
     }
 
     /// Its numbers along each axis.
@@ -137,7 +166,13 @@ impl Shape {
             Self::Band(levels) => {
                 [levels.iter().map(|level| level.x).collect(), levels.iter().flat_map(|level| level.ends).collect()]
             }
-            Self::Rule(place) | Self::Mean(place) => [vec![*place], Vec::new()],
+            Self::Tiles(tiles) => tiles
+                .iter()
+                .flat_map(|tile| tile.corners)
+                .map(|own| (own.x, own.y))
+                .unzip::<_, _, Vec<_>, Vec<_>>()
+                .into(),
+            Self::Rule(place) | Self::Mean(place) | Self::Limit(_, place) => [vec![*place], Vec::new()],
             _ => {
                 let known = || self.points().iter().filter(|point| !point.y.value.is_nan());
                 [known().map(|point| point.x).collect(), known().map(|point| point.y).collect()]

@@ -38,5 +38,5 @@ pub(crate) fn prove_figure<'a>(rows: &'a [ProveRow<'a>]) -> Figure<'a> {
     let sweeps = Sweep::all(rows);
     let panels =
         sweeps.iter().take(MOST_PANELS).map(|sweep| TheoremPanel { theorem: sweep.theorem, panel: panel(sweep) });
-    Figure { panels: panels.collect(), left_out: sweeps.len().saturating_sub(MOST_PANELS) }
+    Figure::new(panels, sweeps.len().saturating_sub(MOST_PANELS))
 }

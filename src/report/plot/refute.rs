@@ -126,5 +126,5 @@ pub(crate) fn refute_figure<'a>(curves: &Curves<InstanceCurves<'a>>) -> Figure<'
         let path = row.refutation.details.growth.as_ref().map(|growth| path(theorem.id(), growth));
         path.into_iter().chain(drawn).map(move |panel| TheoremPanel { theorem, panel })
     };
-    Figure { panels: curves.shown.iter().flat_map(of_row).collect(), left_out: curves.left_out }
+    Figure::new(curves.shown.iter().flat_map(of_row), curves.left_out)
 }

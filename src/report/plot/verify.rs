@@ -1,9 +1,10 @@
 //! The plots of `verify`: the measure under its bound, along T or along whatever else is swept.
 
 use super::axis::Coordinate;
-use super::figure::{Figure, TheoremPanel};
+use super::figure::{Figure, Joint, TheoremPanel};
 use super::panel::{Marker, Panel, Point, Shape, Spread, or_gap};
-use crate::analysis::{Along, CheckCurve, CheckRow, Curves, Stage};
+use super::{heat, overlay};
+use crate::analysis::{Along, CheckCurve, CheckRow, Curves, Grid, MOST_PANELS, Stage};
 use crate::exact::Real;
 use crate::report::statement::{quantity, reduced};
 use crate::report::verify::{sentence, verdict_in_words};
@@ -11,9 +12,17 @@ use crate::theorem::{Holds, Theorem, Verdict};
 
 const BAND: &str = "middle 90% of runs";
 
-pub(crate) fn verify_figure<'a>(curves: &Curves<CheckCurve<'a>>) -> Figure<'a> {
+pub(crate) fn verify_figure<'a>(curves: &Curves<CheckCurve<'a>>, grids: &[Grid<'_>]) -> Figure<'a> {
     let panel = |curve: &CheckCurve<'a>| TheoremPanel { theorem: &curve.rows[0].job.theorem, panel: panel(curve) };
-    Figure { panels: curves.shown.iter().map(panel).collect(), left_out: curves.left_out }
+    let heat_map = |grid: &Grid<'_>| {
+        let is_in_it = |&index: &usize| {
+            let job = curves.shown[index].rows[0].job;
+            std::ptr::eq(&*job.theorem, grid.theorem) && grid.check.as_ref() == Some(&job.listed.1)
+        };
+        Joint { panel: heat::panel(grid), replaces: (0..curves.shown.len()).filter(is_in_it).collect() }
+    };
+    let joint = grids.iter().take(MOST_PANELS).map(heat_map).chain(overlay::of_checks(&curves.shown)).collect();
+    Figure { joint, ..Figure::new(curves.shown.iter().map(panel), curves.left_out) }
 }
 
 fn panel(CheckCurve { name, rows, along }: &CheckCurve<'_>) -> Panel {

@@ -4,6 +4,7 @@ mod table;
 
 use serde_json::{Value, json};
 
+use super::compute::with_inputs;
 use super::number::{ratio, readable, value_of};
 use super::sheet::{Cell, Sheet};
 use super::terminal::glued;
@@ -244,11 +245,14 @@ pub(crate) fn verify(
 ) -> String {
     let outcomes: Vec<&Outcome> = rows.iter().map(|row| row.outcome).collect();
     let text = match format {
-        Format::Table => return table::for_terminal(rows, arguments, &overview.text(format, style), style),
+        Format::Table => return table::for_terminal(rows, arguments, overview, style),
         Format::Json => {
             let mut further = overview.json();
             further.insert("statements".to_owned(), wording::statements(rows).into());
-            json::document_with(outcomes.into_iter().map(row_json), further)
+            let row = |CheckRow { job, outcome }: &CheckRow<'_>| {
+                with_inputs(row_json(outcome), job.theorem.names_of(&job.swept), &job.formulas)
+            };
+            json::document_with(rows.iter().map(row), further)
         }
         _ => Sheet(outcomes.iter().map(|outcome| sheet_row(outcome, format)).collect()).render(format),
     };

@@ -3,15 +3,15 @@
 use super::{
     caveats, measured_with_interval, progress, remarks_on_the_claim, sentence, step_and_limit, verdict_in_words,
 };
-use crate::analysis::CheckRow;
+use crate::analysis::{CheckRow, Grid, Overview};
 use crate::bounds::{Binding, Origin};
 use crate::exact::{Real, Side};
-use crate::report::Style;
 use crate::report::compute::values_by_origin;
-use crate::report::number::{ratio, readable};
+use crate::report::number::{ratio, readable, value_of};
 use crate::report::sheet::{Cell, Sheet};
-use crate::report::summary::{Next, address};
+use crate::report::summary::{Next, address, tally};
 use crate::report::terminal::glued;
+use crate::report::{Format, Style};
 use crate::theorem::Verdict;
 use crate::verify::Outcome;
 
@@ -19,6 +19,8 @@ use crate::verify::Outcome;
 const MOST_NAMED: usize = 3;
 /// The notes under one table, unless all detail was asked for.
 const MOST_NOTES: usize = 8;
+/// The rows of a sweep that are listed even though a summary follows.
+const MOST_ROWS: usize = 12;
 
 /// Whether a row needs no explanation.
 fn is_plain(outcome: &Outcome) -> bool {
@@ -33,7 +35,11 @@ fn cells(CheckRow { job, outcome }: &CheckRow<'_>, is_named: bool, verbose: bool
     let (claim, [step, limit]) = (&outcome.claim, step_and_limit(outcome, 3));
     let mut cells = Vec::from_iter(is_named.then(|| ("check", Cell::Text(job.listed.1.clone()))));
     let swept = job.swept.iter().filter_map(|(_, word)| word.split_once('='));
-    cells.extend(swept.map(|(name, value)| (name, Cell::Number(value.to_owned()))));
+    cells.extend(swept.map(|(name, text)| {
+        let is_a_formula = |own: &&Binding| own.symbol.name == name && job.formulas.iter().any(|(own, _)| own == name);
+        let value = outcome.bindings.iter().find(is_a_formula).map(|own| value_of(own, outcome.tuning.as_ref(), 3));
+        (name, Cell::Number(value.map_or(text.to_owned(), |value| format!("{text} = {value}"))))
+    }));
     if let Some(tuning) = &outcome.tuning {
         cells.extend(job.theorem.tune.filter(|&tune| !job.sweeps(tune)).map(|_| (&*tuning.name, Cell::number(step))));
         cells.extend(verbose.then(|| ("limit", Cell::Number(limit.unwrap_or("none".to_owned())))));
@@ -108,7 +114,7 @@ fn notes(rows: &[CheckRow<'_>], shows_values: bool, style: Style) -> String {
     notes[..shown].iter().map(paragraph).chain(rest).collect()
 }
 
-fn of_theorem(rows: &[CheckRow<'_>], style: Style) -> String {
+fn of_theorem(rows: &[CheckRow<'_>], overview: &Overview<'_>, style: Style) -> String {
     let (first, is_a_sweep) = (rows[0].outcome, has_one_check(rows));
     // Values that the user did not choose, or a problem's constants, must be seen.
     let borrows = first.bindings.iter().any(|binding| binding.origin == Origin::FirstCheck);
@@ -118,10 +124,20 @@ fn of_theorem(rows: &[CheckRow<'_>], style: Style) -> String {
     let listing = if entries.is_empty() { String::new() } else { style.listing(&entries) + "\n" };
     let sheet = Sheet(rows.iter().map(|row| cells(row, !is_a_sweep, style.verbose)).collect());
     let body = sheet.cells(|cell| if cell.plain().is_empty() { "-" } else { cell.plain() }.to_owned());
-    style.heading(&first.theorem, first.title.as_deref())
-        + &listing
-        + &style.table(&sheet.header(), &body)
-        + &notes(rows, shows_values, style)
+    // A long sweep with nothing to decide is summed up under the tables.
+    let is_settled =
+        |row: &CheckRow<'_>| row.outcome.verdict().passes() || row.outcome.verdict() == Verdict::NotApplicable;
+    let is_summed_up = |grid: &Grid<'_>| std::ptr::eq(grid.theorem, &*rows[0].job.theorem);
+    let is_summed_up =
+        overview.grids.iter().any(is_summed_up) || overview.convergence.iter().any(|own| own.theorem == first.theorem);
+    let table = match !style.verbose && is_summed_up && rows.len() > MOST_ROWS && rows.iter().all(is_settled) {
+        true => style.paragraph(
+            "  ",
+            &format!("{} -v lists them.", tally("row", "rows", rows.iter().map(|row| verdict_in_words(row.outcome)))),
+        ),
+        false => style.table(&sheet.header(), &body),
+    };
+    style.heading(&first.theorem, first.title.as_deref()) + &listing + &table + &notes(rows, shows_values, style)
 }
 
 /// The row that says most of a theorem: the worst surprise, or a counterexample, or else the nearest to its bound.
@@ -148,14 +164,14 @@ fn line(rows: &[CheckRow<'_>]) -> Vec<String> {
 }
 
 /// One line for each theorem, and then the detail of those with a surprise.
-fn brief(theorems: &[&[CheckRow<'_>]], style: Style) -> String {
+fn brief(theorems: &[&[CheckRow<'_>]], overview: &Overview<'_>, style: Style) -> String {
     let lines = Vec::from_iter(theorems.iter().map(|rows| line(rows)));
     let mut text = style.one_line_each(&["theorem", "checks", "worst ratio", "verdict"], &lines);
     if lines.iter().any(|line| line[3].ends_with('*')) {
         text += "  * A check has a caveat. Verify that theorem alone to read it.\n";
     }
     let surprising = theorems.iter().filter(|rows| rows.iter().any(|row| !row.outcome.as_expected()));
-    surprising.fold(text, |text, rows| text + "\n" + &of_theorem(rows, style))
+    surprising.fold(text, |text, rows| text + "\n" + &of_theorem(rows, overview, style))
 }
 
 fn next(theorems: &[&[CheckRow<'_>]], arguments: &[String], style: Style) -> Option<Next> {
@@ -179,13 +195,17 @@ fn next(theorems: &[&[CheckRow<'_>]], arguments: &[String], style: Style) -> Opt
     Some(Next { purpose, words })
 }
 
-/// `overview` is what the rows say together, which goes before the closing count.
-pub(super) fn for_terminal(rows: &[CheckRow<'_>], arguments: &[String], overview: &str, style: Style) -> String {
+pub(super) fn for_terminal(
+    rows: &[CheckRow<'_>],
+    arguments: &[String],
+    overview: &Overview<'_>,
+    style: Style,
+) -> String {
     let theorems = Vec::from_iter(rows.chunk_by(|a, b| std::ptr::eq(&*a.job.theorem, &*b.job.theorem)));
-    let text = match style.is_brief(theorems.len()) {
-        true => brief(&theorems, style),
-        false => Vec::from_iter(theorems.iter().map(|rows| of_theorem(rows, style))).join("\n"),
-    } + overview;
+    let text = match style.is_brief(theorems.len()) && overview.convergence.len() < theorems.len() {
+        true => brief(&theorems, overview, style),
+        false => Vec::from_iter(theorems.iter().map(|rows| of_theorem(rows, overview, style))).join("\n"),
+    } + &overview.text(Format::Table, style);
     let verdicts = rows.iter().map(|row| verdict_in_words(row.outcome));
     match rows.len() {
         0 | 1 => text,

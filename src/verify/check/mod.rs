@@ -1,5 +1,6 @@
 //! One check, from its values and its problem to its row.
 
+mod anyway;
 mod lemma;
 mod reading;
 mod rounds;
@@ -17,6 +18,7 @@ use crate::exact::{Precision, Real};
 use crate::formula::Term;
 use crate::problem::{Problem, Standing, Support};
 use crate::simulate::Options;
+use crate::theorem::Verdict;
 use setup::Setup;
 
 pub(super) fn run(job: &Job, options: &Options<'_>, role: Role<'_>) -> Result<Outcome> {
@@ -49,6 +51,7 @@ pub(super) fn run(job: &Job, options: &Options<'_>, role: Role<'_>) -> Result<Ou
     let options = Options { runs: options.runs.or(check.runs), ..*options };
     let setup = Setup { job, problem: problem.as_ref(), standings, options, role };
     match setup.obstacle() {
+        Some(reason) if reason.verdict() == Verdict::NotApplicable => setup.contradicted(setting, reason),
         Some(reason) => setup.unrun(&setting, reason),
         None if theorem.is_lemma() && matches!(role, Role::Shard(..)) => setup.unrun(&setting, Reason::Pending),
         None if theorem.is_lemma() => lemma::judge(&setup, setting, &unknown),

@@ -44,7 +44,7 @@ impl Setup<'_> {
             _ => None,
         };
         if let Some(reason) = reason {
-            return Ok(Break(Outcome { tuning, admissible: Some(false), ..self.inadmissible(setting, reason)? }));
+            return Ok(Break(Outcome { tuning, admissible: Some(false), ..self.run_anyway(setting, reason)? }));
         }
         let lacking = theorem.uses().symbols.into_iter().filter(|&symbol| !setting.has(symbol));
         match lacking.min_by_key(|&symbol| (theorem.program.defaults[symbol].is_some(), Some(symbol) == theorem.tune)) {
@@ -63,22 +63,8 @@ impl Setup<'_> {
         }
     }
 
-    /// The row of a check whose conditions fail. If it is run all the same, it shows a measure but has no bound.
-    fn inadmissible(&self, setting: &Setting<'_>, reason: Reason) -> Result<Outcome> {
-        if !self.options.run_anyway || !setting.theorem.uses().symbols.into_iter().all(|symbol| setting.has(symbol)) {
-            return self.unrun(setting, reason);
-        }
-        let trial = Trial::new(setting, &self.job.check.indices, self.options.seed)?;
-        let mut simulation = Simulation::new(&trial, &[], &self.options)?;
-        if !self.role.make_runs(self.job, &mut simulation) {
-            return self.unrun(setting, Reason::Pending);
-        }
-        let claim = Finding { reason, bound: None, ..claim::glance(&simulation)? };
-        Ok(Outcome { progress: self.progress(&simulation), ..self.outcome(setting, claim)? })
-    }
-
     /// f at the start, and its mean at the end of the runs.
-    fn progress(&self, simulation: &Simulation<'_>) -> Option<(f64, f64)> {
+    pub fn progress(&self, simulation: &Simulation<'_>) -> Option<(f64, f64)> {
         self.problem
             .filter(|problem| problem.lacks(Builtin::Value).is_none())
             .map(|problem| (problem.start_value().to_f64(), simulation.mean(|run| run.height)))

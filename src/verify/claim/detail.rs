@@ -16,6 +16,8 @@ use crate::verify::replay::{FOR_FREE, affordable, effort, is_lost, usable};
 const TAIL: f64 = 0.05;
 /// The runs that stand in for all, where doubles have lost them.
 const STAND_INS: usize = 32;
+/// A measure that has fallen to this share of its start may be rounding error.
+const ROUNDING: f64 = 1e-13;
 /// The work allowed for one replay.
 const BUDGET: f64 = 8.0 * FOR_FREE;
 
@@ -32,11 +34,17 @@ fn replayed(simulation: &Simulation<'_>, run: usize) -> Result<Option<Real>> {
     Ok(None)
 }
 
-/// Whether doubles lost the run whose value is nearest to this one.
-fn is_lost_near(simulation: &Simulation<'_>, value: f64) -> Result<bool> {
+/// The run whose value is nearest to this one, with the value of its replay.
+fn replayed_near(simulation: &Simulation<'_>, value: f64) -> Result<(f64, Option<Real>)> {
     let distance = |run: &usize| (simulation.runs[*run].value - value).abs();
     let run = (0..simulation.runs.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
-    Ok(replayed(simulation, run)?.is_some_and(|exact| is_lost(simulation.runs[run].value, &exact)))
+    Ok((simulation.runs[run].value, replayed(simulation, run)?))
+}
+
+/// Whether doubles lost that run.
+fn is_lost_near(simulation: &Simulation<'_>, value: f64) -> Result<bool> {
+    let (rough, exact) = replayed_near(simulation, value)?;
+    Ok(exact.is_some_and(|exact| is_lost(rough, &exact)))
 }
 
 /// Values with their weights, in rising order.
@@ -72,7 +80,8 @@ pub(super) fn detail(simulation: &Simulation<'_>, finding: &Finding) -> Result<O
     else {
         return Ok(None);
     };
-    let as_judged = Detail { measure: measured.clone(), band: None, stand_ins: None };
+    let opening = simulation.mean(|run| run.opening);
+    let as_judged = Detail { measure: measured.clone(), band: None, stand_ins: None, is_swallowed: false, opening };
     // No one run has a value that the least or the greatest mean is a statistic of.
     if simulation.broken() > 0 || simulation.trial.is_stepwise() {
         return Ok(Some(as_judged));
@@ -84,13 +93,17 @@ pub(super) fn detail(simulation: &Simulation<'_>, finding: &Finding) -> Result<O
     let was_replayed = is_lost(rough, &measured) && measured.is_narrow(10);
     if !was_replayed && !is_lost_near(simulation, low)? {
         let band = is_random.then(|| (Real::from_f64(low), Real::from_f64(in_doubles(1.0 - TAIL))));
-        return Ok(Some(Detail { band, ..as_judged }));
+        let is_suspect = rough.abs() <= ROUNDING * opening.abs() || simulation.ending().has_stalled;
+        let is_swallowed = is_suspect && replayed_near(simulation, rough)?.1.is_none();
+        return Ok(Some(Detail { band, is_swallowed, ..as_judged }));
     }
-    let Some(sample) = Sample::replay(simulation)? else { return Ok(Some(as_judged)) };
+    let Some(sample) = Sample::replay(simulation)? else {
+        return Ok(Some(Detail { is_swallowed: !was_replayed, ..as_judged }));
+    };
     let measure = match !was_replayed && is_lost_near(simulation, rough)? {
         true => share.map_or_else(|| sample.mean(), |share| sample.quantile(share)),
         false => measured,
     };
     let band = is_random.then(|| (sample.quantile(TAIL), sample.quantile(1.0 - TAIL)));
-    Ok(Some(Detail { measure, band, stand_ins: is_random.then_some(sample.0.len()) }))
+    Ok(Some(Detail { measure, band, stand_ins: is_random.then_some(sample.0.len()), ..as_judged }))
 }

@@ -65,6 +65,10 @@ pub(crate) struct Detail {
     pub band: Option<(Real, Real)>,
     /// If doubles lost the runs: the number of them that were replayed to stand for all.
     pub stand_ins: Option<usize>,
+    /// Whether the measure may be nothing but rounding error, and no replay gives a better one.
+    pub is_swallowed: bool,
+    /// The mean of the measure at the start.
+    pub opening: f64,
 }
 
 /// The result for one assumption or one line of a proof.

@@ -163,6 +163,10 @@ pub(crate) enum Warning {
     Unmeasured {
         constant: String,
     },
+    /// A method that was to be run anyway lacks these symbols or functions.
+    NotRun {
+        lacking: Vec<String>,
+    },
     Untested {
         line: String,
     },
