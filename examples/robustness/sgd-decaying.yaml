@@ -13,3 +13,8 @@ claim:
   bound: (2*Delta/h + L*h*sigma^2*(1 + log(T))) / ((2 - L*h)*sqrt(T))
 
 proof: null
+
+checks:
+  - name: a quadratic with Gaussian noise
+    problem: {family: separable, shape: quadratic, x0: [10], noise: {kind: gaussian, sigma: 1}}
+    parameters: {eta: 1, b0: 10, T: 200}

@@ -71,6 +71,12 @@ fn a_method_runs_anyway_where_a_constant_cannot_exist() {
 }
 
 #[test]
+fn the_theorems_of_the_experiment_hold_where_they_apply() {
+    let rows = run("verify examples/robustness --format json").rows();
+    assert!(rows.len() == 2 && rows.iter().all(|row| row["verdict"] == "holds"));
+}
+
+#[test]
 fn two_swept_symbols_give_the_admissible_pairs_and_the_best() {
     let words = "compute 3.1 L0=1 L1=1 c1=1 c2=1 Delta=10 T=999 alpha=0.01..1:3 eta=0.1..10:3";
     // The limit is alpha*eta <= 1/4, and the bound is 0.02/alpha + alpha*eta^2*(5 + eta).
