@@ -50,7 +50,7 @@ struct Point {
 impl Point {
     fn of(row: &CheckRow<'_>, symbol: usize) -> Option<Self> {
         let (measure, bound) = (row.resolved_result()?, row.promise()?);
-        let change = measure.to_f64() / row.outcome.claim.detail.as_ref()?.opening;
+        let change = measure.to_f64() / row.outcome.claim.detail.as_ref()?.start;
         let length = Some(row.value(symbol)?.to_f64()).filter(|length| *length > 0.0)?;
         Some(Self { length, log_ratio: measure.log10()? - bound.log10()?, has_moved: !(0.1..2.0).contains(&change) })
     }

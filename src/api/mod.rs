@@ -47,10 +47,10 @@ pub use request::Shard;
 pub(crate) use request::{MAX_COUNT, on_threads};
 pub use results::{
     Basis, BestStep, CheckResult, Checkpoint, Comparison, Computed, Conclusion, Condition, Constant, Contender,
-    Crossing, Entrant, Estimated, Failure, Fit, Growth, Sighting, Summand, HeldOut, Instance, Interval, Law, LineFailure, LineProof, LineRatio,
-    LineResult, Moment, Outlook, Parameter, Progress, Promise, ProofResult, Proven, Ranking, Rate, Reason, Scope,
-    SearchResult, Searched, Status, TargetRanking, Trend, Tuning, Unranked, Value, Values, Verdict, Verified,
-    WorstCase,
+    Crossing, Entrant, Estimated, Failure, Fit, Growth, HeldOut, Instance, Interval, Law, LineFailure, LineProof,
+    LineRatio, LineResult, Moment, Outlook, Parameter, Progress, Promise, ProofResult, Proven, Ranking, Rate, Reason,
+    Scope, SearchResult, Searched, Sighting, Status, Summand, TargetRanking, Trend, Tuning, Unranked, Value, Values,
+    Verdict, Verified, WorstCase,
 };
 pub use selection::Selection;
 pub(crate) use selection::quoted;

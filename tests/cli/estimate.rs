@@ -166,7 +166,7 @@ fn bad_input_is_refused_and_no_input_is_overwritten() {
     folder.write("range.json", r#"{"constants": {"c1": {"value": 2, "basis": "measured"}}}"#);
     let faults = [
         ("estimate --log scalars.csv --out ./scalars.csv", "also an input"),
-        ("estimate --log scalars.csv --plot figure.png", "must end in .svg"),
+        ("estimate --log scalars.csv --plot figure.jpg", "must end in .svg"),
         ("estimate --log scalars.csv --batch 2", "leave out --batch"),
         ("estimate --log steps.csv", "--grad-norm-column"),
         ("estimate --gradients scalars.csv", "give a CSV file with --log"),

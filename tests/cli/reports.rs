@@ -140,7 +140,7 @@ fn a_bad_output_is_refused_before_the_work_and_no_input_is_lost() {
     for (words, cause) in [
         ("verify 3.1 T=1e12 --plot nowhere/a.svg", "nowhere"),
         ("verify 3.1 T=1e12 --plot folder.svg", "folder"),
-        ("verify 3.1 T=1e12 --plot a.png", "must end in .svg"),
+        ("verify 3.1 T=1e12 --plot a.jpg", "must end in .svg"),
         ("verify 3.1 T=1e12 --junit a.html --report ./a.html", "another output"),
         ("verify t.yaml T=1e12 --junit ./t.yaml", "also an input"),
         ("verify 2.1 T=1e12 --data a.csv --loss logistic --junit a.csv", "also an input"),

@@ -15,7 +15,7 @@ pub use estimated::{Checkpoint, Conclusion, Estimated, Failure, Fit, HeldOut, Ou
 pub use overview::{BestStep, Comparison, Crossing, Entrant, Law, Ranking, Rate, Trend};
 pub use proven::{LineProof, ProofResult, Proven, Scope, WorstCase};
 pub use ranking::{Contender, TargetRanking, Unranked};
-pub use searched::{Growth, Sighting, Summand, Instance, LineRatio, Moment, SearchResult, Searched};
+pub use searched::{Growth, Instance, LineRatio, Moment, SearchResult, Searched, Sighting, Summand};
 pub use setting::{Condition, Constant, Parameter, Tuning, Values};
 pub use value::{Basis, Reason, Status, Value, Verdict};
 pub use verified::{CheckResult, Interval, LineFailure, LineResult, Progress, Verified};

@@ -107,8 +107,11 @@ impl Panel {
             });
             Point::new(or_gap(row.place(symbol).as_ref()), height.unwrap_or(f64::NAN))
         };
+        let layers = self.layers.len();
         self.add(label, Shape::Series(group, rows.iter().map(|row| point(row, false)).collect()));
-        self.add("", Shape::Marks(Marker::Diverged(group), rows.iter().map(|row| point(row, true)).collect()));
+        // A method that always diverges has no line to stand for it in the legend.
+        let label = if self.layers.len() == layers { label } else { "" };
+        self.add(label, Shape::Marks(Marker::Diverged(group), rows.iter().map(|row| point(row, true)).collect()));
     }
 }
 

@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use crate::engine::{Backend, Lanes, Walker};
 use crate::error::Result;
 use crate::exact::{Precision, Real, Side};
 use crate::simulate::Simulation;
@@ -80,8 +81,8 @@ pub(super) fn detail(simulation: &Simulation<'_>, finding: &Finding) -> Result<O
     else {
         return Ok(None);
     };
-    let opening = simulation.mean(|run| run.opening);
-    let as_judged = Detail { measure: measured.clone(), band: None, stand_ins: None, is_swallowed: false, opening };
+    let start = Walker::new(&simulation.trial.plan, Lanes::new(&simulation.trial.chance, 0)).measure().0[0];
+    let as_judged = Detail { measure: measured.clone(), band: None, stand_ins: None, is_swallowed: false, start };
     // No one run has a value that the least or the greatest mean is a statistic of.
     if simulation.broken() > 0 || simulation.trial.is_stepwise() {
         return Ok(Some(as_judged));
@@ -93,7 +94,7 @@ pub(super) fn detail(simulation: &Simulation<'_>, finding: &Finding) -> Result<O
     let was_replayed = is_lost(rough, &measured) && measured.is_narrow(10);
     if !was_replayed && !is_lost_near(simulation, low)? {
         let band = is_random.then(|| (Real::from_f64(low), Real::from_f64(in_doubles(1.0 - TAIL))));
-        let is_suspect = rough.abs() <= ROUNDING * opening.abs() || simulation.ending().has_stalled;
+        let is_suspect = rough.abs() <= ROUNDING * start.abs() || simulation.ending().has_stalled;
         let is_swallowed = is_suspect && replayed_near(simulation, rough)?.1.is_none();
         return Ok(Some(Detail { band, is_swallowed, ..as_judged }));
     }

@@ -67,8 +67,8 @@ pub(crate) struct Detail {
     pub stand_ins: Option<usize>,
     /// Whether the measure may be nothing but rounding error, and no replay gives a better one.
     pub is_swallowed: bool,
-    /// The mean of the measure at the start.
-    pub opening: f64,
+    /// The measure at the start of the first run.
+    pub start: f64,
 }
 
 /// The result for one assumption or one line of a proof.
