@@ -48,7 +48,7 @@ impl Grid<'_> {
                 };
                 (name.clone(), Cell::number(text))
             };
-            let first = (glued(&format!("{} \\ {}", down.name, columns.name)), Cell::Number(label.clone()));
+            let first = (glued(&format!("{} by {}", down.name, columns.name)), Cell::Number(label.clone()));
             [first].into_iter().chain(columns.values.iter().enumerate().map(cell)).collect()
         };
         Some(Sheet(down.values.iter().enumerate().map(row).collect()))
