@@ -14,7 +14,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-BINDINGS = Path(__file__).parent.parent / "python" / "bindings" / "Cargo.toml"
+ROOT = Path(__file__).parent.parent
+BINDINGS = ROOT / "python" / "bindings" / "Cargo.toml"
 # Those that wheels are built for.
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "x86_64-apple-darwin", "aarch64-apple-darwin"]
 NOTICE = re.compile(r"(licen[cs]e|unlicense|copying|copyright|notice|ofl)", re.IGNORECASE)
@@ -83,7 +84,8 @@ def notices() -> str:
     for words, text in texts.items():
         names = textwrap.fill(", ".join(dict.fromkeys(holders[words])), 100, break_on_hyphens=False)
         parts.append(f"{RULE}\n{names}\n{RULE}\n\n{text}\n")
-    return "\n".join(parts)
+    font = (ROOT / "fonts" / "LICENSE").read_text(encoding="utf-8").strip("\n")
+    return "\n".join([*parts, f"{RULE}\nThe font Liberation Sans, for plots as PNG and PDF\n{RULE}\n\n{font}\n"])
 
 
 if __name__ == "__main__":

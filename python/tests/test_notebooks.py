@@ -33,6 +33,18 @@ def test_plots_are_the_command_lines(line: str, tmp_path: Path, command: Command
     assert plot._repr_svg_().encode() == (tmp_path / "ours.svg").read_bytes() == (tmp_path / "theirs.svg").read_bytes()
 
 
+@pytest.mark.parametrize("ending", ["png", "pdf"])
+def test_a_plot_is_saved_as_its_name_asks(ending: str, tmp_path: Path) -> None:
+    ours, theirs = tmp_path / f"ours.{ending}", tmp_path / f"theirs.{ending}"
+    plot = bc.verify(FALSE, plot=theirs).plot()
+    plot.save(ours)
+    # The entries of a dictionary in the PDF, one to a line, come in no fixed order.
+    assert sorted(ours.read_bytes().splitlines()) == sorted(theirs.read_bytes().splitlines())
+    assert ending.upper().encode() in ours.read_bytes()[:5]
+    with pytest.raises(bc.Error, match="must end in"):
+        plot.save(tmp_path / "figure.jpg")
+
+
 def test_a_plot_writes_no_file_again_and_is_of_these_rows(tmp_path: Path) -> None:
     theorem, junit = tmp_path / "mine.yaml", tmp_path / "results.xml"
     shutil.copy(FALSE, theorem)

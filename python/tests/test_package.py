@@ -30,6 +30,7 @@ def test_the_wheel_has_one_engine_its_stubs_and_its_notices() -> None:
     notices = files["NOTICES.txt"].read_text()
     for needed in ("GMP", "MPFR", "\nrug ", "\npyo3 ", "GNU LESSER GENERAL PUBLIC", "GNU GENERAL PUBLIC LICENSE"):
         assert needed in notices
+    assert "SIL OPEN FONT LICENSE" in notices
 
 
 def test_the_packages_recorder_is_the_file_to_copy() -> None:

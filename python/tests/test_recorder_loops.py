@@ -144,6 +144,17 @@ def test_a_grad_scaler_with_skipped_steps(is_scaled: bool, tmp_path: Path) -> No
     assert bc.estimate(log=tmp_path / "steps.csv").fits[0].points == 15 - skipped
 
 
+def test_the_recorded_loss_gives_delta(tmp_path: Path) -> None:
+    (model, batches), plain = network(), network()[0]
+    recorder = Recorder(model, squared_error(model), batches, tmp_path)
+    train(model, squared_error(model), batches, recorder)
+    recorder.checkpoint(1)
+    rows, whole = bc.estimate(log=tmp_path / "scalars.csv"), [torch.cat(part) for part in zip(*batches, strict=True)]
+    losses = [squared_error(own)(whole).item() for own in (plain, model)]
+    assert [row.loss for row in rows] == pytest.approx(losses, rel=1e-6)
+    assert losses[0] - losses[1] - 1e-6 <= rows.conclusions[0].constants["Delta"].value <= losses[0] + 1e-6
+
+
 def test_another_librarys_reentrant_checkpoint_is_refused(tmp_path: Path) -> None:
     class CheckpointFunction(torch.autograd.Function):
         @staticmethod

@@ -3,6 +3,7 @@
 mod given;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -134,6 +135,12 @@ fn html(markdown: &str) -> String {
     html
 }
 
+/// A figure as the file that this name asks for.
+#[pyfunction]
+fn picture(py: Python<'_>, svg: String, name: PathBuf) -> PyResult<Vec<u8>> {
+    py.detach(|| embed::picture(svg, &name)).map_err(raised)
+}
+
 /// Runs a command line, and gives its exit code.
 #[pyfunction]
 fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
@@ -148,5 +155,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Run>()?;
     module.add_function(wrap_pyfunction!(commands, module)?)?;
     module.add_function(wrap_pyfunction!(html, module)?)?;
+    module.add_function(wrap_pyfunction!(picture, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

@@ -45,16 +45,23 @@ class ComputeTune(Record):
 @type_check_only
 class ComputeRow(Record):
     admissible: bool
+    bites_from: Any
     bound: Number | Any
     bound_formula: str
     conditions: builtins.list[ComputeConditions]
     constants: dict[str, ComputeConstants]
     example: bool
+    formulas: dict[str, Any]
+    missed: Any
     missing: builtins.list[str]
     notes: builtins.list[Any]
+    overridden: dict[str, Any]
     parameters: dict[str, Number]
+    start: Any
+    swept: builtins.list[Any]
     theorem: str
     tune: ComputeTune
+    vacuous: bool
     values: dict[str, Any]
 
 @type_check_only
@@ -135,6 +142,7 @@ class VerifyRow(Record):
     conditions: builtins.list[VerifyConditions]
     constants: dict[str, VerifyConstants]
     expected: str
+    formulas: dict[str, Any]
     interval: builtins.list[Number]
     least_constant: Any
     mean: Number
@@ -150,6 +158,7 @@ class VerifyRow(Record):
     seed: Number
     slack: Number
     steps: Any
+    swept: builtins.list[Any]
     theorem: str
     tune: VerifyTune
     vacuous: bool
@@ -163,9 +172,27 @@ class RefuteConstants(Record):
     value: Number
 
 @type_check_only
+class RefuteProofWitness(Record):
+    file: str
+    indices: builtins.list[Any]
+    left: Number
+    line: str
+    problem: Any
+    ratio: Number
+    reason: str
+    right: Number
+
+@type_check_only
 class RefuteProof(Record):
     name: str
-    ratio: Number | Any
+    ratio: Number
+    verdict: str
+    witness: RefuteProofWitness | Any
+
+@type_check_only
+class RefuteTerms(Record):
+    needed: Number
+    text: str
 
 @type_check_only
 class RefuteTrace(Record):
@@ -181,7 +208,7 @@ class RefuteWitness(Record):
     indices: builtins.list[Any]
     iterates: Any
     left: Number
-    line: Any
+    line: str
     problem: Any
     ratio: Number
     reason: str
@@ -192,10 +219,13 @@ class RefuteWitness(Record):
 class RefuteRow(Record):
     certificate: Any
     constants: dict[str, RefuteConstants]
+    growth: Any
+    long_run: Any
     notes: builtins.list[Any]
     parameters: dict[str, Number]
     proof: builtins.list[RefuteProof]
     ratio: Number
+    terms: builtins.list[RefuteTerms]
     theorem: str
     trace: builtins.list[RefuteTrace]
     trials: Number
@@ -412,9 +442,9 @@ def compute(
 
     Keyword Args:
         digits: The significant digits to print: by default 6 in a table, and 17 in JSON and CSV.
-        target: Find the least T whose bound is at most this.
+        target: Find the least T whose bound is at most this. Several theorems are then ranked.
         constants: Constants that `estimate --out` saved. May be repeated.
-        plot: Draw the results, at the width of a paper's column.
+        plot: Draw the results, at the width of a paper's column: as FILE.svg, FILE.png or FILE.pdf.
         report: Write the statement, the results and the plots as one page for a referee.
         problem: A problem file.
         data: A data set, as LIBSVM, ARFF or delimited text.
@@ -486,7 +516,7 @@ def verify(
         error_level: The chance allowed of a false `violated`, over the whole command [default: 1e-6].
         proof_points: The iterates at which to check each proof line. By default, all in a small check and a sample
             in a long one.
-        run_anyway: Run an inadmissible step too, and show what happens. The verdict stays not-applicable.
+        run_anyway: Run the method even where an assumption or a condition fails. The verdict stays not-applicable.
         shard: Make only the I-th of K shares of the runs, and leave the verdicts to `merge`.
         out: Where a shard writes its part.
         baseline: Compare with a saved baseline or an earlier `--format json`, and exit with 1 if a statement or a
@@ -495,7 +525,7 @@ def verify(
         tolerance: The share by which a result may move from the baseline, besides any sampling error [default:
             1e-6].
         junit: Write the verdicts, and any changes from the baseline, as JUnit XML.
-        plot: Draw the results, at the width of a paper's column.
+        plot: Draw the results, at the width of a paper's column: as FILE.svg, FILE.png or FILE.pdf.
         report: Write the statement, the results and the plots as one page for a referee.
         problem: A problem file.
         data: A data set, as LIBSVM, ARFF or delimited text.
@@ -543,12 +573,12 @@ def refute(
     [[1, 2]] is a vector. `values={..}` takes symbols whose names are also keywords.
 
     Keyword Args:
-        trials: Stop after about this many candidates, with no time limit unless --time is given.
-        time: Stop after about this long for each theorem [default: 10].
+        trials: Stop after at most this many candidates, with no time limit unless --time is given.
+        time: Stop after this long for each theorem [default: 10].
         shard: Make only the I-th of K shares of the trials, and leave the result to `merge`.
         out: Write the counterexample as a theorem file, which `verify` replays; or with --shard, the part.
         trace: Print the iterates, the gradients and both sides, step by step.
-        plot: Draw the results, at the width of a paper's column.
+        plot: Draw the results, at the width of a paper's column: as FILE.svg, FILE.png or FILE.pdf.
         report: Write the statement, the results and the plots as one page for a referee.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
         verbose: Give every row of a table its detail, and not only those that failed.
@@ -592,7 +622,7 @@ def prove(
         tolerance: The share by which a result may move from the baseline, besides any sampling error [default:
             1e-6].
         junit: Write the verdicts, and any changes from the baseline, as JUnit XML.
-        plot: Draw the results, at the width of a paper's column.
+        plot: Draw the results, at the width of a paper's column: as FILE.svg, FILE.png or FILE.pdf.
         report: Write the statement, the results and the plots as one page for a referee.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
         verbose: Give every row of a table its detail, and not only those that failed.
@@ -641,7 +671,7 @@ def estimate(
         batch: The rows of the data or of a dump in one batch, by default 1.
         eta: The clipping threshold, at which descent is judged; with --data by default 0.25.
         out: Save the constants, at the first batch size, for `compute --constants`.
-        plot: Draw the cosines, the norms and the envelope.
+        plot: Draw the cosines, the norms and the envelope: as FILE.svg, FILE.png or FILE.pdf.
         loss: The loss on each row of the data. One of: logistic, least-squares, sigmoid, cauchy, poisson.
         label: The name or number of the label's column, by default one named label or target, or else the last.
         drop: Columns to leave out, by name or number.
@@ -692,7 +722,7 @@ def merge(
         tolerance: The share by which a result may move from the baseline, besides any sampling error [default:
             1e-6].
         junit: Write the verdicts, and any changes from the baseline, as JUnit XML.
-        plot: Draw the results, at the width of a paper's column.
+        plot: Draw the results, at the width of a paper's column: as FILE.svg, FILE.png or FILE.pdf.
         report: Write the statement, the results and the plots as one page for a referee.
         format: How to print the results. One of: table, json, csv, markdown, latex. By default table.
         verbose: Give every row of a table its detail, and not only those that failed.

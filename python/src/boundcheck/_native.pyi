@@ -3,7 +3,7 @@ from typing import TypedDict, final, type_check_only
 
 from ._arguments import Given
 
-__all__ = ["KEYED_BY_NAME", "VERSION", "Call", "Run", "commands", "html", "main"]
+__all__ = ["KEYED_BY_NAME", "VERSION", "Call", "Run", "commands", "html", "main", "picture"]
 
 KEYED_BY_NAME: list[str]
 VERSION: str
@@ -44,4 +44,5 @@ class Run:
 
 def commands() -> str: ...
 def html(markdown: str) -> str: ...
+def picture(svg: str, name: str) -> bytes: ...
 def main(words: Sequence[str]) -> int: ...

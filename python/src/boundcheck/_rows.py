@@ -29,10 +29,10 @@ class Plot:
         self.svg = svg
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes it as an SVG file."""
-        if Path(path).suffix.lower() != ".svg":
-            raise Error(f"this picture is SVG, so {os.fspath(path)} must end in .svg. For another kind, pass `plot=`")
-        Path(path).write_text(self.svg, encoding="utf-8")
+        """Writes it as SVG, PNG or PDF, by the ending of the name."""
+        if Path(path).suffix.lower() not in (".svg", ".png", ".pdf"):
+            raise Error(f"{os.fspath(path)} must end in .svg, .png or .pdf")
+        Path(path).write_bytes(_native.picture(self.svg, os.fspath(path)))
 
     def _repr_svg_(self) -> str:
         return self.svg

@@ -8,6 +8,7 @@ mod keywords;
 
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -21,7 +22,7 @@ use crate::error::Error;
 pub use crate::host::{Arrays, Targets};
 use crate::host::{Host, Interrupted};
 pub use crate::report::KEYED_BY_NAME;
-use crate::report::{Style, diagnostic};
+use crate::report::{Picture, Style, diagnostic};
 use capture::Capture;
 
 /// Why a call has no answer.
@@ -120,6 +121,11 @@ impl Run {
     pub fn progress(&self) -> Option<String> {
         self.capture.progress()
     }
+}
+
+/// A figure as the file that this name asks for: PNG, PDF, or else SVG.
+pub fn picture(svg: String, name: &Path) -> Result<Vec<u8>, Failure> {
+    Ok(Picture::named(name).of(svg)?)
 }
 
 /// Runs a command line, whose first word is the program's name, as the `boundcheck` binary does. Gives the exit code.
