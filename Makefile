@@ -85,7 +85,7 @@ lint-python: $(VENV)/bin/pytest
 	'$(VENV)/bin/ruff' check .
 	'$(VENV)/bin/ruff' format --check python scripts
 	'$(VENV)/bin/mypy'
-	'$(VENV)/bin/mypy' --ignore-missing-imports benches/peers.py benches/prove.py
+	'$(VENV)/bin/mypy' --config-file= --ignore-missing-imports benches/peers.py benches/prove.py
 
 lint-workflow:
 	actionlint examples/github-workflow.yml .github/workflows/wheels.yml
