@@ -5,7 +5,7 @@ use rug::Rational;
 use super::rows::ComputeRow;
 use super::series::CheckRow;
 use crate::exact::Real;
-use crate::theorem::Theorem;
+use crate::theorem::{Theorem, Verdict};
 
 pub(crate) struct Grid<'a> {
     pub theorem: &'a Theorem,
@@ -74,7 +74,10 @@ impl<'a> Grid<'a> {
                 let found =
                     if height == GridHeight::LastF { row.last_f().map(Real::from_f64) } else { row.result().cloned() };
                 let value = |index: usize| row.value(row.job.swept.get(index)?.0);
-                let cell = GridCell { admissible: row.outcome.admissible, height: found };
+                // Meeting the conditions is worth nothing where an assumption fails.
+                let applies = row.outcome.verdict() != Verdict::NotApplicable;
+                let cell =
+                    GridCell { admissible: if applies { row.outcome.admissible } else { Some(false) }, height: found };
                 (&row.job.swept[..], [value(0), value(1)], cell)
             });
             Self::new(theorem, Some(check), height, samples.collect()).filter(|_| !theorem.is_lemma())

@@ -60,6 +60,7 @@ impl Grid<'_> {
         let total = self.all_cells().count();
         let mut sentences = vec![match (count(Some(true)), count(Some(false))) {
             (0, 0) => "The conditions lack values, so no pair is known to be admissible.".to_owned(),
+            (0, all) if all == total => format!("The theorem applies at none of the {total} pairs."),
             (all, _) if all == total => format!("All {total} pairs meet the conditions."),
             (some, _) => {
                 let is_shown =

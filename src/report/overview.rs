@@ -133,7 +133,7 @@ fn promises_in_words(comparison: &Comparison<'_>) -> Vec<String> {
     }
     if !alone.is_empty() {
         let names = listed(names(comparison, &alone));
-        paragraphs.push(format!("Not ranked, as no other bound is on the same quantity after as many steps: {names}."));
+        paragraphs.push(format!("Not ranked, as no other bound is on the same quantity after as many steps: {names}. `compute --target ACCURACY` compares their steps."));
     }
     if !silent.is_empty() {
         paragraphs.push(format!("No bound that applies and stands here: {}.", listed(names(comparison, &silent))));

@@ -55,6 +55,8 @@ pub(crate) enum Axis {
 pub(crate) struct Sketch {
     pub target: Target,
     pub most_steps: u64,
+    /// Many bounds are tight on a run of no step or of one, which draws a search and leads nowhere.
+    pub(super) least_steps: u64,
     /// None if the theorem needs no problem.
     pub(super) kind: Option<Kind>,
     pub(super) dimension: usize,
@@ -94,6 +96,7 @@ impl Sketch {
         Self {
             target,
             most_steps: 1,
+            least_steps: 0,
             kind: None,
             dimension: 1,
             columns: 1,
@@ -146,6 +149,7 @@ impl Sketch {
         let has_tables = work_beforehand(search.theorem) > 0.0;
         Self {
             most_steps: search.room_for(if has_tables { most_steps.min(120) } else { most_steps }),
+            least_steps: if target == Target::Claim { random.choose(&[0, 2]) } else { 0 },
             defaults: random.one_in(2),
             loose: random.one_in(6),
             is_normalized: random.one_in(2),

@@ -14,7 +14,8 @@ impl Sketch {
         let is_the_length = search.theorem.symbols[symbol].name == "T";
         let usual = if is_the_length { self.most_steps } else { self.most_steps.clamp(2, 100) } as f64;
         let most = if is_the_length { self.most_steps as f64 * self.headroom } else { self.longest() as f64 };
-        (usual.sqrt() * genes.size()).round().min(most)
+        let least = if is_the_length { self.least_steps as f64 } else { 0.0 };
+        (usual.sqrt() * genes.size()).round().max(least).min(most)
     }
 
     /// None leaves the constant to the problem.

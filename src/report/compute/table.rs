@@ -31,7 +31,7 @@ impl ComputeRow<'_> {
         match (&self.vacuity, &self.computation) {
             _ if self.refuted => "not-applicable",
             (_, Computation { admissible: Some(false), .. }) => "inadmissible",
-            _ if self.missed.is_some() => "short of the target",
+            _ if self.missed.is_some() => "with no T for the target",
             (Some(vacuity), _) if vacuity.is_total => "vacuous",
             (Some(_), _) => "no better than the start",
             (None, Computation { bound: Some(_), .. }) => "bounded",

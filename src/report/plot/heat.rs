@@ -70,7 +70,7 @@ pub(super) fn panel(grid: &Grid<'_>) -> Panel {
     }
     (panel.labels, panel.logs) = (grid.axes.each_ref().map(|axis| axis.name.clone()), [log_across, log_up]);
     panel.scale = (!heights.is_empty()).then(|| Scale { label: grid.height_in_words().to_owned(), axis });
-    panel.notes.extend(is_blank.then(|| format!("Grey: no finite {}.", grid.height_in_words())));
+    panel.notes.extend(is_blank.then(|| format!("Grey: inadmissible, or no finite {}.", grid.height_in_words())));
     panel.notes.extend((grid.height != GridHeight::LastF).then(|| format!("Measure: {}.", quantity(grid.theorem))));
     panel.notes.extend(grid.caveat());
     panel

@@ -159,10 +159,8 @@ pub(super) fn of_checks(curves: &[CheckCurve<'_>]) -> Vec<Joint> {
         let has = |is: fn(&Shape) -> bool| panel.layers.iter().any(|layer| is(&layer.shape));
         let (has_bounds, diverges) =
             (has(|own| matches!(own, Shape::Ceiling(..))), has(|own| matches!(own, Shape::Marks(..))));
-        let keys = [
-            (has_bounds, "Dashed: each line's bound."),
-            (diverges, "Crosses: f ended above its start, or overflowed."),
-        ];
+        let keys =
+            [(has_bounds, "Dashed: each line's bound."), (diverges, "Crosses at the top: f rose, or overflowed.")];
         panel.notes.splice(0..0, keys.into_iter().filter(|(applies, _)| *applies).map(|(_, key)| key.to_owned()));
         match shows_the_measure {
             true => panel.notes.extend(lines.quantities()),
