@@ -15,14 +15,10 @@ use crate::spec::{Numbers, Text};
 use crate::theorem::{Domain, Theorem, find};
 
 pub(super) struct Chosen {
-    pub theorems: Vec<Named>,
+    pub theorems: Vec<Theorem>,
     /// The value of `d=N`, where `d` is no theorem's own symbol.
     pub dimension: Option<usize>,
     assignments: Vec<Assignment>,
-}
-
-pub(super) struct Named {
-    pub theorem: Theorem,
 }
 
 struct Assignment {
@@ -150,8 +146,7 @@ impl Chosen {
         if theorems.is_empty() {
             theorems = otherwise()?;
         }
-        let theorems = Vec::from_iter(theorems.into_iter().map(|theorem| Named { theorem }));
-        let is_own = theorems.iter().any(|named| named.theorem.symbol("d").is_some());
+        let is_own = theorems.iter().any(|theorem| theorem.symbol("d").is_some());
         for Assignment { word, .. } in assignments.extract_if(.., |given| given.word.starts_with("d=") && !is_own) {
             dimension = Some(parse_count(&word[2..], MAX_COUNT).map_err(|cause| word.error(cause))?);
         }
@@ -161,7 +156,7 @@ impl Chosen {
     }
 
     fn check_is_used(&self, assignment: &Assignment) -> Result<()> {
-        let (all, name) = (|| self.theorems.iter().map(|named| &named.theorem), &assignment.name);
+        let (all, name) = (|| self.theorems.iter(), &assignment.name);
         let addressed: Vec<&Theorem> = all().filter(|theorem| assignment.addresses(theorem)).collect();
         if let (Some(target), true) = (&assignment.theorem, addressed.is_empty()) {
             return Err(target
@@ -191,7 +186,7 @@ impl Chosen {
 
     /// The theorems' files, those that they extend, and the data of their checks.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.theorems.iter().flat_map(|Named { theorem, .. }| {
+        self.theorems.iter().flat_map(|theorem| {
             let data = theorem.checks.iter().filter_map(|check| check.problem.as_ref()?.data_path());
             theorem.files.iter().cloned().chain(data)
         })

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::choice::{Choice, Chosen, Named, borrowed, tell_apart, twin};
+use super::choice::{Choice, Chosen, borrowed, tell_apart, twin};
 use super::problem::{self, NamedProblem};
 use super::request::{check_range, on_threads};
 use super::results::{Computed, Status};
@@ -164,7 +164,7 @@ impl ComputePlan<'_> {
         let problem = self.problem.as_ref().map(|named| Problem::new(&named.spec)).transpose()?;
         let saved = Saved::load(constants)?;
         let (mut rows, mut misses) = (Vec::new(), Vec::new());
-        for Named { theorem, .. } in &self.chosen.theorems {
+        for theorem in &self.chosen.theorems {
             let found = match selection.is_empty() && problem.is_none() && constants.is_empty() {
                 true => vec![self.example_row(theorem)],
                 false => {

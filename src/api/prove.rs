@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::choice::{Choice, Chosen, Named};
+use super::choice::{Choice, Chosen};
 use super::refute::SearchProgress;
 use super::request::on_threads;
 use super::results::{ProofResult, Proven, Status};
@@ -83,7 +83,7 @@ impl Prove {
         if chosen.dimension.is_some() {
             return Err(Error::new("a proof covers every dimension, so leave `d` out"));
         }
-        let choices = chosen.theorems.iter().map(|named| chosen.choices(&named.theorem)).collect::<Result<_>>()?;
+        let choices = chosen.theorems.iter().map(|theorem| chosen.choices(theorem)).collect::<Result<_>>()?;
         Ok(ProvePlan { time: self.time.unwrap_or(TIME), chosen, choices })
     }
 }
@@ -114,7 +114,7 @@ impl ProvePlan {
     /// After an interruption, the rows that are left are undecided.
     pub fn run(&self, progress: &dyn SearchProgress) -> Result<ProveRun<'_>> {
         let (mut rows, is_interrupted) = (Vec::new(), || progress.is_interrupted());
-        for (Named { theorem, .. }, choices) in self.chosen.theorems.iter().zip(&self.choices) {
+        for (theorem, choices) in self.chosen.theorems.iter().zip(&self.choices) {
             for choice in choices {
                 progress.began(theorem.id());
                 let outcome = prove::prove(theorem, &choice.values, Clock::start(self.time, &is_interrupted));

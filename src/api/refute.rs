@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::choice::{Choice, Chosen, Named};
+use super::choice::{Choice, Chosen};
 use super::request::{MAX_COUNT, Shard, check_range, on_threads};
 use super::results::{Searched, Status};
 use super::selection::Selection;
@@ -130,7 +130,7 @@ impl Refute {
             return Err(Error::new("`time` must be positive"));
         }
         let chosen = Chosen::load(&self.selection, || Err(Error::new("name the theorem to refute")))?;
-        let choices = chosen.theorems.iter().map(|named| chosen.choices(&named.theorem)).collect::<Result<_>>()?;
+        let choices = chosen.theorems.iter().map(|theorem| chosen.choices(theorem)).collect::<Result<_>>()?;
         if chosen.dimension.is_some_and(|dimension| dimension > MAX_DIMENSION) {
             return Err(Error::new(format!("the search goes up to d={MAX_DIMENSION}")));
         }
@@ -151,7 +151,7 @@ impl RefutePlan<'_> {
     /// One for each theorem and combination of values.
     fn searches(&self) -> impl Iterator<Item = (&Theorem, &Choice)> {
         let theorems = self.chosen.theorems.iter().zip(&self.choices);
-        theorems.flat_map(|(Named { theorem, .. }, choices)| choices.iter().map(move |choice| (theorem, choice)))
+        theorems.flat_map(|(theorem, choices)| choices.iter().map(move |choice| (theorem, choice)))
     }
 
     /// Does something with one search, whose time starts now.

@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::choice::{Choice, Chosen, Named, borrowed};
+use super::choice::{Choice, Chosen, borrowed};
 use super::problem::{NamedProblem, Problem};
 use super::request::{MAX_COUNT, Shard, check_range, on_threads};
 use super::results::{Status, Verified};
@@ -151,9 +151,9 @@ impl Verify {
         if chosen.dimension.is_some() {
             return Err(Error::new("in `verify`, the dimension `d` comes from each check's problem"));
         }
-        chosen.theorems.sort_by_key(|named| Shelf::of(&named.theorem) == Shelf::KnownFalse);
+        chosen.theorems.sort_by_key(|theorem| Shelf::of(theorem) == Shelf::KnownFalse);
         let (mut jobs, on_one_problem) = (Vec::new(), problem.is_some());
-        for Named { theorem, .. } in &chosen.theorems {
+        for theorem in &chosen.theorems {
             let (choices, theorem) = (chosen.open_choices(theorem)?, &Arc::new(theorem.clone()));
             for (position, check) in checks(theorem, problem.as_ref())?.iter().enumerate() {
                 let choices = evaluated(theorem, check, &choices, on_one_problem)
@@ -164,7 +164,7 @@ impl Verify {
         // The summary of a sweep needs details.
         options.detail = jobs.iter().any(|job| !job.swept.is_empty());
         let inputs = chosen.files().chain(problem.into_iter().flat_map(|problem| problem.files)).collect();
-        let arguments = chosen.theorems.iter().map(|named| self.arguments(&chosen, &named.theorem)).collect();
+        let arguments = chosen.theorems.iter().map(|theorem| self.arguments(&chosen, theorem)).collect();
         Ok(VerifyPlan { jobs, options, on_one_problem, inputs, arguments })
     }
 }

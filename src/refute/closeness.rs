@@ -30,6 +30,8 @@ pub(super) struct Scoring {
     pub most_steps: u64,
     pub most_work: f64,
     pub may_sample: bool,
+    /// Whether the kernel is asked about the worst run.
+    pub replays: bool,
     pub seed: u64,
 }
 
@@ -52,6 +54,8 @@ pub(super) struct Reading {
     pub shares: Vec<f64>,
     /// The claim's bound over the measure at the start.
     pub promise: f64,
+    /// Whether the kernel agrees with doubles. None if it was not asked, or could not tell.
+    pub is_borne_out: Option<bool>,
 }
 
 /// Why a trial has no reading.
@@ -151,7 +155,8 @@ impl Scoring {
         }
         let opening = *Walker::new(&trial.plan, Solo::new(&trial.chance, 0)).measure();
         let (shares, promise) = (shares(&simulation, summands)?, simulation.runs[0].bound / opening);
-        Ok(Ok(Reading { shares, promise, ..reading }.in_terms_of_the_constant(summands)))
+        let is_borne_out = if self.replays { simulation.is_borne_out()? } else { None };
+        Ok(Ok(Reading { shares, promise, is_borne_out, ..reading }.in_terms_of_the_constant(summands)))
     }
 }
 

@@ -73,6 +73,7 @@ impl Search<'_> {
             most_steps,
             most_work: f64::INFINITY,
             may_sample: !self.avoids_samples,
+            replays: false,
             seed: self.seed,
         }
     }
@@ -191,7 +192,8 @@ impl Search<'_> {
             },
         };
         let closeness = closeness(small.f64_ends().0, large.f64_ends().1);
-        let reading = Reading { closeness, ratio: closeness, estimate: closeness, shares, ..Reading::default() };
+        let (ratio, estimate, is_borne_out) = (closeness, closeness, Some(true));
+        let reading = Reading { closeness, ratio, estimate, shares, is_borne_out, ..Reading::default() };
         Ok((!closeness.is_nan()).then(|| reading.in_terms_of_the_constant(&self.summands)))
     }
 }

@@ -88,6 +88,12 @@ impl Outing<'_> {
         if let Score::Inside(scored) = score { Some(*scored) } else { None }
     }
 
+    /// Whether the kernel agrees with doubles on a point. None if it cannot tell.
+    fn is_borne_out(&self, point: &Scored) -> Option<bool> {
+        let scoring = self.search.afresh(Target::Claim, self.search.room_for(point.reading.steps + 1), RUNS);
+        self.search.scored(point.instance.clone(), &Scoring { replays: true, ..scoring })?.reading.is_borne_out
+    }
+
     /// Tries simpler directions and neighbouring powers, at a size beyond the ladder's.
     fn polished(&mut self, mut path: Path) -> Path {
         let is_affordable = |factor: &f64| {
@@ -180,7 +186,9 @@ impl Outing<'_> {
             Point::new(*size, own.reading.estimate, own.reading.closeness, own.reading.sampled)
         };
         let trend = Trend::of(&Vec::from_iter(points.iter().map(point)), hides_logarithms)?;
-        (is_long_enough || trend.is_beyond_powers).then(|| {
+        // Doubles come to rest at their rounding errors, which a linear rate then leaves ever further behind.
+        let is_real = || self.is_borne_out(&points[trend.onset].1).unwrap_or(!trend.is_beyond_powers);
+        ((is_long_enough || trend.is_beyond_powers) && is_real()).then(|| {
             let mut along = self.names_along(&points[points.len() - 1 - trend.span..]);
             let largest = along.iter().map(|(_, power)| power.abs()).reduce(f64::max).unwrap_or(1.0);
             along.iter_mut().for_each(|(_, power)| *power = (*power / largest * 100.0).round() / 100.0);

@@ -6,6 +6,8 @@ pub(super) const LEAST_EXPONENT: f64 = 0.1;
 const SPAN: usize = 4;
 /// A slope is steady if it keeps this share of the one before.
 const KEPT: f64 = 0.88;
+/// A slope that keeps rising past this is that of no power.
+const STEEP: f64 = 8.0;
 /// A smaller fall of the slope may come from rounding a count.
 const BEND: f64 = 0.01;
 /// The powers of the logarithm that `Olog` is taken to hide.
@@ -26,6 +28,8 @@ pub(super) struct Trend {
     /// The doublings at the end of the path over which the slope was taken.
     pub span: usize,
     pub is_beyond_powers: bool,
+    /// The first point that would be spoilt if the growth came from rounding.
+    pub onset: usize,
 }
 
 /// The slope between two points, on logarithmic axes.
@@ -52,8 +56,9 @@ impl Trend {
             (slope(sizes, [low.ratio, high.ratio]), libm::hypot(low.error, high.error) / libm::log(sizes[1] / sizes[0]))
         };
         let slopes = [last - 2, last - 1, last].map(|end| over(end, 1).0);
-        if slopes[0] > 0.0 && slopes.windows(2).all(|pair| pair[1] > 1.5 * pair[0]) && slopes[2] > 8.0 {
-            return Some(Self { slope: slopes[2], span: 1, is_beyond_powers: true });
+        if slopes[0] > 0.0 && slopes.windows(2).all(|pair| pair[1] > 1.5 * pair[0]) && slopes[2] > STEEP {
+            let onset = (1..last).find(|&end| over(end, 1).0 > STEEP && points[end].cautious > 1.0).unwrap_or(last);
+            return Some(Self { slope: slopes[2], span: 1, is_beyond_powers: true, onset });
         }
         let span = Some(SPAN.min(last / 2)).filter(|span| *span >= 2)?;
         let [(early, doubt), (late, error), (latest, blur)] =
@@ -65,7 +70,12 @@ impl Trend {
         let third = (last / 3).min(2);
         let [(first, _), (second, _), (final_one, blur)] = [2, 1, 0].map(|back| over(last - back * third, third));
         let is_bending = second - final_one > (1.5 * (first - second)).max(BEND) + 4.0 * blur;
-        (is_steady && is_clear && !is_bending).then_some(Self { slope: late, span, is_beyond_powers: false })
+        (is_steady && is_clear && !is_bending).then_some(Self {
+            slope: late,
+            span,
+            is_beyond_powers: false,
+            onset: last - span,
+        })
     }
 }
 

@@ -109,6 +109,16 @@ impl Simulation<'_> {
         }))
     }
 
+    /// Whether the kernel finds the worst run at least half as bad as doubles do. None if a cheap replay cannot tell.
+    pub(crate) fn is_borne_out(&self) -> Result<Option<bool>> {
+        let worst = self.runs.iter().enumerate().max_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        let Some((index, run)) = worst else { return Ok(None) };
+        let replays = Replayer::new(self.trial, &[]).group(&[index], run.steps, TO_MAKE_SURE)?;
+        let half = run.value - run.value.abs() / 2.0;
+        let ends = replays.map(|replays| replays[0].value.f64_ends());
+        Ok(ends.and_then(|(low, high)| (low >= half || high < half).then_some(low >= half)))
+    }
+
     /// Whether a replay shows that doubles got a run's value wrong.
     pub(super) fn differs(&self, run: usize, replay: &ReplayFacts) -> bool {
         is_lost(self.runs[run].value, &replay.value)
