@@ -3,7 +3,7 @@
 # PACKAGES=--workspace takes in the Python bindings too. A wheel then reuses all that the other targets have compiled.
 CARGO_FLAGS := --release --locked --features quick-build $(PACKAGES)
 export PYO3_BUILD_EXTENSION_MODULE := 1
-BENCH := cargo bench --locked --features quick-build --bench
+BENCH := cargo bench --locked --features quick-build $(PACKAGES) --bench
 BOUNDCHECK := target/release/boundcheck
 # GMP's build needs m4. A missing one is unpacked here, with no need for root.
 TOOLS := $(CURDIR)/target/tools

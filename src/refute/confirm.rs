@@ -8,9 +8,13 @@ use crate::instance::Target;
 use crate::theorem::Verdict;
 use crate::verify::Reason;
 
-/// About the time that the kernel takes to replay one cell, and the most that `verify` spends on an accusation.
+/// About the time that the kernel takes to replay one cell, where the threads share out many runs.
 const SECONDS_PER_REPLAYED_CELL: f64 = 1e-7;
-const LONGEST: f64 = 30.0;
+/// Accusing one run counts as so many replays: it takes one thread, and is repeated to sharpen it and to rule on it.
+const REPLAYS_OF_ONE_RUN: f64 = 8.0;
+/// The most seconds that go into confirming a find, and into judging an instance that is only near.
+const LONGEST: f64 = 60.0;
+const LONGEST_IF_NEAR: f64 = 3.0;
 /// A confirmation of more seconds than this is announced, however much time is left.
 const NOTICEABLE: f64 = 1.0;
 
@@ -42,7 +46,7 @@ impl Scored {
         let Reading { closeness, sampled, work, work_per_run, runs, .. } = self.reading;
         let replays = match sampled {
             true if self.breaks() => (25.0 * (closeness / (closeness - 1.0)).powi(2)).min(CONFIRMING_RUNS as f64),
-            false if self.breaks() && (is_sure || self.instance.target != Target::Claim) => 2.0,
+            false if self.breaks() && (is_sure || self.instance.target != Target::Claim) => REPLAYS_OF_ONE_RUN,
             false if self.breaks() => runs as f64,
             // Sides that nearly tie are replayed at rising precision.
             false if closeness > 1.0 - 1e-6 => 10.0 * runs as f64,
@@ -61,12 +65,12 @@ impl Hunt<'_> {
     /// The judgement of a find, if it is violated.
     fn accuse(&mut self, scored: &Scored, attempts: &mut Attempts) -> Option<Judged> {
         let seconds = self.seconds_to_judge(scored);
-        if seconds > 2.0 * LONGEST {
+        if seconds > LONGEST {
             self.verdicts.doubt = Some(format!("its runs of {} steps are too long to replay", scored.reading.steps));
             return None;
         }
         if seconds > NOTICEABLE || 5.0 * seconds > self.search.watch.seconds_left(Stage::Reporting) {
-            self.search.watch.confirming(seconds.min(LONGEST));
+            self.search.watch.confirming(seconds);
         }
         let judged = attempts.judge(&self.search, scored)?;
         // The file of a line's witness has that line alone.
@@ -130,7 +134,7 @@ impl Hunt<'_> {
         let cheapest = candidates.iter().map(|own| self.seconds_to_judge(own)).fold(f64::INFINITY, f64::min);
         while !candidates.is_empty() {
             let scored = self.search.shrink(candidates.remove(0));
-            let left = self.search.watch.seconds_left(Stage::Reporting).min(LONGEST / 10.0);
+            let left = self.search.watch.seconds_left(Stage::Reporting).min(LONGEST_IF_NEAR);
             if self.seconds_to_judge(&scored) > left.max(cheapest) && !candidates.is_empty() {
                 continue;
             }

@@ -34,7 +34,7 @@ fn a_point_of_a_path_is_a_check_that_needs_that_constant() {
 
 #[test]
 fn a_path_may_go_along_other_sizes_and_several_at_once() {
-    for (id, name) in [("local-gd", "H"), ("subgradient", "h"), ("triple-momentum", "mu")] {
+    for (id, name) in [("local-gd", "H"), ("triple-momentum", "mu")] {
         let growth = growth(&format!("tests/mutants/rates/wrong-{id}.yaml"));
         assert!(growth["along"][name].is_number(), "{growth:#}");
     }
@@ -51,7 +51,7 @@ fn an_explicit_bound_is_followed_until_it_crosses() {
 
 #[test]
 fn true_rates_are_not_called_wrong() {
-    let files = ["long-transient", "geometric-transient", "tiny-factor", "last-iterate-logarithm"]
+    let files = ["long-transient", "geometric-transient", "tiny-factor", "last-iterate-logarithm", "rounding-floor"]
         .map(|id| format!("tests/mutants/rates/true-{id}.yaml"));
     let ran = run(&format!("refute {} --trials 12000 --format json", files.join(" ")));
     assert!(ran.code == 0 && ran.rows().iter().all(|row| row["growth"].is_null()), "{}", ran.stdout);

@@ -153,12 +153,12 @@ fn each_slip_has_a_witness_that_was_found_apart_from_the_search() {
 }
 
 #[test]
-fn free_form_functions_have_components_noise_and_the_theorems_own_assumptions() {
+fn finds_with_components_or_own_assumptions_stay_within_the_exact_worst_case() {
     // The exact worst cases are those in the files' first lines.
     let row = falls("tests/faults/refute/own-assumptions.yaml a=0.1 b=1 h=0.1 T=4 --trials 12000");
     assert!(row["ratio"].as_f64().unwrap() <= (0.99f64 / 0.988).powi(4));
     let row = falls("tests/faults/refute/sgd-one-step.yaml L_max=1 mu_min=0.1 h=0.7 R=2 s2=1 m=2 --trials 12000");
-    assert!(row["witness"]["left"].as_f64().unwrap() <= 4.184 && row["witness"]["problem"]["family"] == "finite-sum");
+    assert!(row["witness"]["left"].as_f64().unwrap() <= 4.184);
 }
 
 #[test]

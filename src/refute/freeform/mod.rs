@@ -90,3 +90,43 @@ impl Outing<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exact::parse_number;
+    use crate::random::Random;
+    use crate::refute::{Effort, Search, Stage, Watch};
+    use crate::theorem::Theorem;
+
+    struct Untimed;
+
+    impl Watch for Untimed {
+        fn seconds_left(&self, _: Stage) -> f64 {
+            f64::INFINITY
+        }
+
+        fn reached(&self, _: u64, _: Option<f64>) {}
+
+        fn confirming(&self, _: f64) {}
+    }
+
+    #[test]
+    fn two_free_form_components_break_a_bound_and_stay_within_the_exact_worst_case() {
+        let theorem =
+            Theorem::from_yaml("t.yaml", include_str!("../../../tests/faults/refute/sgd-one-step.yaml")).unwrap();
+        let values = [("L_max", "1"), ("mu_min", "0.1"), ("h", "0.7"), ("R", "2"), ("s2", "1"), ("m", "2")];
+        let fixed = values.map(|(name, value)| (theorem.symbol(name).unwrap(), vec![parse_number(value).unwrap()]));
+        let effort = Effort { seed: 0, trials: None, error_level: 1e-9 };
+        let search = Search::new(&theorem, fixed.into(), None, effort, &Untimed);
+        let class = Class::of(&search).unwrap();
+        let find = (0..60).find_map(|start| {
+            let mut outing = Outing::new(&search, 4000.0, Random::new(0, start));
+            outing.free_form(&class, Target::Claim, (usize::MAX, u64::MAX));
+            outing.haul.find
+        });
+        let find = find.expect("some start breaks the bound");
+        // The bound is 4.0966, and the file gives the exact worst case.
+        assert!(find.components == 2 && find.reading.closeness <= 4.184 / 4.0966, "{find:?}");
+    }
+}

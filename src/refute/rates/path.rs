@@ -23,6 +23,8 @@ const TOLERATED: f64 = 1.2;
 /// Past a find with this much room, a path against an explicit bound goes on only to show its trend.
 const CLEARLY: f64 = 1.5;
 const POINTS_FOR_A_TREND: usize = 9;
+/// A measure that has fallen below this share of its start may be nothing but rounding.
+const VANISHED: f64 = 1e-12;
 
 #[derive(Clone)]
 pub(super) struct Path {
@@ -92,6 +94,15 @@ impl Outing<'_> {
     fn is_borne_out(&self, point: &Scored) -> Option<bool> {
         let scoring = self.search.afresh(Target::Claim, self.search.room_for(point.reading.steps + 1), RUNS);
         self.search.scored(point.instance.clone(), &Scoring { replays: true, ..scoring })?.reading.is_borne_out
+    }
+
+    /// Whether a trend is more than rounding. Doubles come to rest at their errors, while a bound goes on falling.
+    fn is_real(&self, trend: &Trend, points: &[(f64, Scored)]) -> bool {
+        let (first, onset) = (&points[0].1, &points[trend.onset].1);
+        self.is_borne_out(onset).unwrap_or_else(|| {
+            let has_vanished = onset.reading.estimate * onset.reading.promise < VANISHED;
+            !trend.is_beyond_powers && !has_vanished && self.is_borne_out(first) != Some(false)
+        })
     }
 
     /// Tries simpler directions and neighbouring powers, at a size beyond the ladder's.
@@ -186,9 +197,7 @@ impl Outing<'_> {
             Point::new(*size, own.reading.estimate, own.reading.closeness, own.reading.sampled)
         };
         let trend = Trend::of(&Vec::from_iter(points.iter().map(point)), hides_logarithms)?;
-        // Doubles come to rest at their rounding errors, which a linear rate then leaves ever further behind.
-        let is_real = || self.is_borne_out(&points[trend.onset].1).unwrap_or(!trend.is_beyond_powers);
-        ((is_long_enough || trend.is_beyond_powers) && is_real()).then(|| {
+        ((is_long_enough || trend.is_beyond_powers) && self.is_real(&trend, &points)).then(|| {
             let mut along = self.names_along(&points[points.len() - 1 - trend.span..]);
             let largest = along.iter().map(|(_, power)| power.abs()).reduce(f64::max).unwrap_or(1.0);
             along.iter_mut().for_each(|(_, power)| *power = (*power / largest * 100.0).round() / 100.0);
