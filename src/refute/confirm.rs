@@ -11,7 +11,7 @@ use crate::verify::Reason;
 /// About the time that the kernel takes to replay one cell, where the threads share out many runs.
 const SECONDS_PER_REPLAYED_CELL: f64 = 1e-7;
 /// Accusing one run counts as so many replays: it takes one thread, and is repeated to sharpen it and to rule on it.
-const REPLAYS_OF_ONE_RUN: f64 = 8.0;
+const REPLAYS_OF_ONE_RUN: f64 = 5.0;
 /// The most seconds that go into confirming a find, and into judging an instance that is only near.
 const LONGEST: f64 = 60.0;
 const LONGEST_IF_NEAR: f64 = 3.0;
@@ -47,7 +47,7 @@ impl Scored {
         let replays = match sampled {
             true if self.breaks() => (25.0 * (closeness / (closeness - 1.0)).powi(2)).min(CONFIRMING_RUNS as f64),
             false if self.breaks() && (is_sure || self.instance.target != Target::Claim) => REPLAYS_OF_ONE_RUN,
-            false if self.breaks() => runs as f64,
+            false if self.breaks() => REPLAYS_OF_ONE_RUN.max(runs as f64),
             // Sides that nearly tie are replayed at rising precision.
             false if closeness > 1.0 - 1e-6 => 10.0 * runs as f64,
             _ => 0.0,

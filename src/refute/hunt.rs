@@ -19,6 +19,8 @@ const AFTER_A_FIND: usize = 30;
 const AFTER_A_PATH: usize = 14;
 /// After so many draws that `prove` refused, with none that it lifted, it is not asked again.
 const REFUSALS: usize = 2;
+/// A path must end at this share of the largest ratio found anywhere. Below that, it may only be nearing the constant.
+const OF_THE_RECORD: f64 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Turn {
@@ -255,7 +257,9 @@ impl<'a> Hunt<'a> {
                 }
             }
             Legacy::Climbed(aim, climbed) => {
-                let growth = self.prospects.record(aim, climbed);
+                let record = self.records.nearest.first().map_or(0.0, |own| own.reading.ratio);
+                let is_high = |own: &Growth| own.points.last().is_some_and(|end| end.ratio >= OF_THE_RECORD * record);
+                let growth = self.prospects.record(aim, climbed).filter(is_high);
                 let is_steeper =
                     |own: &Growth| self.growth.as_ref().is_none_or(|held| own.exponent > held.exponent + 0.05);
                 self.growth = growth.filter(is_steeper).or(self.growth.take());

@@ -131,8 +131,10 @@ impl Sketch {
         let has_a_mean =
             |line: usize| search.theorem.program.uses(&search.theorem.proof[line].1).has(Builtin::Expectation);
         let suits = |kind: &&Kind| kind.is_listable() || !matches!(target, Target::Line(line) if has_a_mean(line));
+        // With one component there is nothing to choose, and a claim about every run is no stronger than its mean.
+        let weight = |kind: &Kind| kind.weight() * if kind.is_split && search.may_choose_the_draws() { 3 } else { 1 };
         let tickets =
-            Vec::from_iter(kinds.iter().filter(suits).flat_map(|kind| std::iter::repeat_n(*kind, kind.weight())));
+            Vec::from_iter(kinds.iter().filter(suits).flat_map(|kind| std::iter::repeat_n(*kind, weight(kind))));
         let kind = (!tickets.is_empty()).then(|| random.choose(&tickets));
         let mut sketch = Self { kind, ..Self::bare(search, target) };
         sketch.draw_sizes(search, random);
@@ -185,6 +187,8 @@ impl Sketch {
             None => random.choose(&[1, 2, 2, 3, 6]),
             Some(Function::MaxAffine { .. }) => random.choose(&[1, 2, 2, 2, 3]),
             _ if search.theorem.uses().has(Builtin::Compress) => random.choose(&[1, 2, 2, 3, 8]),
+            // In the plane, a chosen component can lead the run aside.
+            _ if self.components > 1 && search.may_choose_the_draws() => random.choose(&[1, 2, 2, 2, 2, 3]),
             Some(Function::Quadratic { .. }) if self.components > 1 => random.choose(&[1, 1, 2, 2, 2, 3]),
             _ => random.choose(&[1, 1, 1, 2, 2, 3]),
         };
@@ -223,8 +227,7 @@ impl Sketch {
 
     /// Mostly chooses the components to draw, against a claim about every run.
     fn draw_a_script(&mut self, search: &Search<'_>, random: &mut Random) {
-        let is_scriptable = search.theorem.claim.is_sure() && search.theorem.uses().is_random();
-        if is_scriptable && self.components > 1 && !random.one_in(4) {
+        if search.may_choose_the_draws() && self.components > 1 && !random.one_in(4) {
             self.script = match self.pattern == Pattern::Halves || random.one_in(6) {
                 true => Script::InOrder,
                 false => Script::Cycle((0..random.choose(&[1, 1, 2, 3])).map(|_| 1 + random.below(2)).collect()),
@@ -320,6 +323,11 @@ impl Sketch {
 }
 
 impl Search<'_> {
+    /// Whether the claim is about every run of a random method.
+    fn may_choose_the_draws(&self) -> bool {
+        self.theorem.claim.is_sure() && self.theorem.uses().is_random()
+    }
+
     fn may_vary_the_dimension(&self) -> bool {
         let is_hidden = self.theorem.claim.order.as_ref().is_some_and(|order| order.hides_dimension);
         let has_vectors = self.theorem.needs_problem() || !self.theorem.program.vector_symbols.is_empty();

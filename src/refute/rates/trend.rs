@@ -70,7 +70,10 @@ impl Trend {
         let third = (last / 3).min(2);
         let [(first, _), (second, _), (final_one, blur)] = [2, 1, 0].map(|back| over(last - back * third, third));
         let is_bending = second - final_one > (1.5 * (first - second)).max(BEND) + 4.0 * blur;
-        (is_steady && is_clear && !is_bending).then_some(Self {
+        // Ratios that jump about can hide a bend.
+        let is_even =
+            (last + 1 - span..=last).map(|end| over(end, 1)).all(|(own, error)| own >= late / 2.0 - 3.0 * error);
+        (is_steady && is_clear && is_even && !is_bending).then_some(Self {
             slope: late,
             span,
             is_beyond_powers: false,
@@ -107,6 +110,8 @@ mod tests {
             assert_eq!(trend(|steps| 1e9 * steps / (steps + end), false), None, "{end}");
         }
         assert_eq!(trend(|steps| steps.min(3e5), false), None);
+        let jumping = |steps: f64| if [65_536.0, 262_144.0].contains(&steps) { 0.3 } else { 1.0 };
+        assert_eq!(trend(|steps| 1e9 * jumping(steps) * steps / (steps + 1e6), false), None);
         assert_eq!(trend(f64::ln, false), None);
         assert_eq!(trend(|steps| steps.ln().powi(3), true), None);
         assert_eq!(trend(|steps| steps * 1e-9, false), None);
