@@ -5,7 +5,7 @@ use rug::Rational;
 use super::rows::ComputeRow;
 use crate::bounds::{Origin, Setting};
 use crate::exact::{DIGITS, Precision, Real, Side};
-use crate::formula::ITERATE;
+use crate::formula::{ITERATE, Statement};
 use crate::kernel::{Effort, RunId, Walk};
 use crate::problem::Problem;
 use crate::random::Chance;
@@ -37,8 +37,9 @@ pub(crate) enum Bites {
 fn measure_at_start(setting: &Setting<'_>) -> Option<Real> {
     let (program, measure) = (&setting.theorem.program, &setting.theorem.claim.measure);
     let uses = program.uses(measure);
-    let draws = program.init.iter().flat_map(|own| own.terms()).any(|term| program.uses(term).is_random());
-    let sets_x = crate::formula::Statement::targets(&program.init).contains(&ITERATE);
+    let draws = program.init.iter().flat_map(|own| own.terms()).any(|term| program.uses(term).is_random())
+        || Statement::shuffle(&program.init);
+    let sets_x = Statement::targets(&program.init).contains(&ITERATE);
     if uses.is_random() || (draws && (sets_x || uses.variables.iter().any(|&variable| variable > ITERATE))) {
         return None;
     }

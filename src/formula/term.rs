@@ -186,6 +186,14 @@ impl Statement {
         }
     }
 
+    /// Whether `statements` draw an order, which none of their terms shows.
+    pub(crate) fn shuffle(statements: &[Self]) -> bool {
+        statements.iter().any(|statement| match statement {
+            Self::Assign { .. } => false,
+            Self::For { domain, body, .. } => matches!(domain, Domain::Shuffle(_)) || Self::shuffle(body),
+        })
+    }
+
     /// The variables that `statements` set.
     pub(crate) fn targets(statements: &[Self]) -> BTreeSet<usize> {
         let of_one = |statement: &Self| match statement {

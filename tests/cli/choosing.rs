@@ -139,6 +139,19 @@ fn a_vacuous_bound_is_flagged_with_the_first_length_that_bites() {
 }
 
 #[test]
+fn a_start_that_depends_on_a_shuffle_is_not_known() {
+    let start = |order: &str| {
+        let yaml = format!(
+            "id: t\nassume: [finite-sum]\nmethod: {{init: 'for i in {order} {{ x = 0*x + i }}', step: x = x/2}}\n\
+             claim: {{measure: 'x[1]', over: at 1, holds: always, bound: 100}}"
+        );
+        let problem = crate::run::root().join("examples/cosh.yaml");
+        run_on(yaml, &format!("compute t.yaml --problem {} --format json", problem.display())).row()["start"].as_f64()
+    };
+    assert_eq!([start("1..m"), start("shuffle(m)")], [Some(4.0), None]);
+}
+
+#[test]
 fn the_file_of_an_estimate_is_enough_for_compute() {
     let folder = tempfile::tempdir().unwrap();
     let data = format!("--data {} --loss logistic --standardize", root().join("examples/wdbc.csv").display());

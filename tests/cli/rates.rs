@@ -34,7 +34,7 @@ fn a_point_of_a_path_is_a_check_that_needs_that_constant() {
 
 #[test]
 fn a_path_may_go_along_other_sizes_and_several_at_once() {
-    for (id, name) in [("local-gd", "H"), ("triple-momentum", "mu")] {
+    for (id, name) in [("local-gd", "H"), ("incremental-gradient", "m"), ("triple-momentum", "mu")] {
         let growth = growth(&format!("tests/mutants/rates/wrong-{id}.yaml"));
         assert!(growth["along"][name].is_number(), "{growth:#}");
     }

@@ -2,7 +2,7 @@
 
 use super::kind::{Function, Kind};
 use super::surroundings::Surroundings;
-use crate::formula::Builtin;
+use crate::formula::{Builtin, Statement};
 use crate::instance::Target;
 use crate::random::Random;
 use crate::refute::Search;
@@ -228,7 +228,7 @@ impl Sketch {
     /// Mostly chooses the components to draw, against a claim about every run.
     fn draw_a_script(&mut self, search: &Search<'_>, random: &mut Random) {
         if search.may_choose_the_draws() && self.components > 1 && !random.one_in(4) {
-            self.script = match self.pattern == Pattern::Halves || random.one_in(6) {
+            self.script = match search.shuffles() || self.pattern == Pattern::Halves || random.one_in(6) {
                 true => Script::InOrder,
                 false => Script::Cycle((0..random.choose(&[1, 1, 2, 3])).map(|_| 1 + random.below(2)).collect()),
             };
@@ -325,7 +325,11 @@ impl Sketch {
 impl Search<'_> {
     /// Whether the claim is about every run of a random method.
     fn may_choose_the_draws(&self) -> bool {
-        self.theorem.claim.is_sure() && self.theorem.uses().is_random()
+        self.theorem.claim.is_sure() && (self.theorem.uses().is_random() || self.shuffles())
+    }
+
+    fn shuffles(&self) -> bool {
+        Statement::shuffle(&self.theorem.program.step)
     }
 
     fn may_vary_the_dimension(&self) -> bool {
