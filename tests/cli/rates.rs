@@ -34,10 +34,17 @@ fn a_point_of_a_path_is_a_check_that_needs_that_constant() {
 
 #[test]
 fn a_path_may_go_along_other_sizes_and_several_at_once() {
-    for (id, name) in [("local-gd", "H"), ("incremental-gradient", "m"), ("triple-momentum", "mu")] {
+    for (id, name) in [("local-gd", "H"), ("triple-momentum", "mu")] {
         let growth = growth(&format!("tests/mutants/rates/wrong-{id}.yaml"));
         assert!(growth["along"][name].is_number(), "{growth:#}");
     }
+}
+
+#[test]
+fn the_order_of_an_epoch_is_chosen_against_a_claim_about_every_run() {
+    // The constant 1 serves for random orders. Components in two halves, taken in turn, need m/16.
+    let row = run(&format!("refute tests/mutants/rates/wrong-incremental-gradient.yaml {SEEDED}")).row();
+    assert!(row["ratio"].as_f64() > Some(3.0), "{row:#}");
 }
 
 #[test]
