@@ -2,14 +2,14 @@
 
 use super::summands::Summands;
 use crate::bounds::Setting;
-use crate::engine::{Backend, LANES, Solo, Walker};
+use crate::engine::LANES;
 use crate::error::Result;
 use crate::exact::Precision;
 use crate::graph::Graph;
 use crate::instance::Target;
 use crate::random::{Chance, mix};
 use crate::simulate::{
-    Monitor, Options, Population, Profile, Run, Sampling, Schedule, Simulation, Subject, Trial, closeness,
+    Monitor, Options, Population, Profile, Run, Sampling, Schedule, Simulation, Subject, Trial, VANISHED, closeness,
 };
 use crate::stats::{quantile, t_interval};
 use crate::theorem::{Holds, Theorem};
@@ -54,6 +54,8 @@ pub(super) struct Reading {
     pub shares: Vec<f64>,
     /// The claim's bound over the measure at the start.
     pub promise: f64,
+    /// Whether a measure that has all but vanished is above its bound.
+    pub may_be_rounding: bool,
     /// Whether the kernel agrees with doubles. None if it was not asked, or could not tell.
     pub is_borne_out: Option<bool>,
 }
@@ -153,10 +155,11 @@ impl Scoring {
         if !is_of_the_claim {
             return Ok(Ok(reading));
         }
-        let opening = *Walker::new(&trial.plan, Solo::new(&trial.chance, 0)).measure();
-        let (shares, promise) = (shares(&simulation, summands)?, simulation.runs[0].bound / opening);
+        let (shares, opening) = (shares(&simulation, summands)?, trial.opening());
+        let promise = simulation.runs[0].bound / opening;
+        let may_be_rounding = estimate > 1.0 && estimate * promise < VANISHED;
         let is_borne_out = if self.replays { simulation.is_borne_out()? } else { None };
-        Ok(Ok(Reading { shares, promise, is_borne_out, ..reading }.in_terms_of_the_constant(summands)))
+        Ok(Ok(Reading { shares, promise, may_be_rounding, is_borne_out, ..reading }.in_terms_of_the_constant(summands)))
     }
 }
 

@@ -108,7 +108,7 @@ impl Haul {
     pub fn offer(&mut self, scored: &Scored, search: &Search<'_>) {
         if scored.breaks() {
             keep(&mut self.find, scored, |own| Some(own.reading.closeness.min(ENOUGH)));
-        } else {
+        } else if !scored.reading.may_be_rounding {
             self.records.offer(scored, search);
         }
     }

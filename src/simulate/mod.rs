@@ -22,5 +22,5 @@ pub(crate) use monitor::{Monitor, Sampling, Schedule, Subject, average};
 pub(crate) use options::{Options, Progress, ProofPoints};
 pub(crate) use profile::Profile;
 pub(crate) use simulation::{FIRST_LOOK, Simulation};
-pub(crate) use trial::{Population, Trial};
+pub(crate) use trial::{Population, Trial, VANISHED};
 pub(crate) use visits::{FAILING, Suspect, Tally, Visits, closeness};

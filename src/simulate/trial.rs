@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::bounds::Setting;
-use crate::engine::{Plan, Tape};
+use crate::engine::{Backend, Plan, Solo, Tape, Walker};
 use crate::error::Result;
 use crate::exact::{DIGITS, Precision, Real, Side};
 use crate::formula::Term;
@@ -16,6 +16,8 @@ const MAX_LISTED: f64 = 4096.0;
 const MAX_STEPS: u64 = 1_000_000_000_000;
 /// A step-count theorem is followed for 100 times its T, within these numbers of steps.
 const STEP_COUNT_CAP: (u64, u64) = (100_000, 10_000_000);
+/// A measure in doubles that has fallen below this share of its start may be nothing but rounding.
+pub(crate) const VANISHED: f64 = 1e-12;
 
 /// Which runs there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,6 +155,11 @@ impl<'a> Trial<'a> {
         let Theorem { program, claim, .. } = self.setting.theorem;
         let mut terms = program.method_terms().into_iter().chain(claim.sides());
         terms.any(|term| program.uses(term).jumps && !program.is_constant(term))
+    }
+
+    /// The first run's measure at the start, in doubles.
+    pub fn opening(&self) -> f64 {
+        *Walker::new(&self.plan, Solo::new(&self.chance, 0)).measure()
     }
 
     /// The number of iterates that the reduction takes in.

@@ -232,6 +232,16 @@ fn every_command_takes_a_claim_with_no_bound() {
 }
 
 #[test]
+fn rounding_does_not_pass_for_a_hidden_constant() {
+    // SAGA meets this bound with the constant 1. In doubles its table keeps an error of about 1e-15.
+    let yaml = "id: t\nextends: saga\nclaim: {bound: 'O(q^T * (R^2 + 2*m*h*q*Delta))'}\nproof: null\nchecks:\n\
+                - problem: {family: quadratic, matrices: [[[0.02]], [[1]], [[1]], [[1]]], x0: [1], \
+                centers: [-2550.3, 17.002, 17.002, 17.002]}\n  parameters: {T: 60000}";
+    let row = verified(yaml, "--runs 32");
+    assert!(row["verdict"] == "undecided" || row["least_constant"].as_f64().unwrap() <= 1.0, "{row:#}");
+}
+
+#[test]
 fn a_bound_with_o_is_not_refuted_and_has_a_least_constant() {
     // After three steps f is 1/128, and L and R are 1.
     for (bound, least) in [

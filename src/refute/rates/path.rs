@@ -23,8 +23,6 @@ const TOLERATED: f64 = 1.2;
 /// Past a find with this much room, a path against an explicit bound goes on only to show its trend.
 const CLEARLY: f64 = 1.5;
 const POINTS_FOR_A_TREND: usize = 9;
-/// A measure that has fallen below this share of its start may be nothing but rounding.
-const VANISHED: f64 = 1e-12;
 
 #[derive(Clone)]
 pub(super) struct Path {
@@ -100,8 +98,8 @@ impl Outing<'_> {
     fn is_real(&self, trend: &Trend, points: &[(f64, Scored)]) -> bool {
         let (first, onset) = (&points[0].1, &points[trend.onset].1);
         self.is_borne_out(onset).unwrap_or_else(|| {
-            let has_vanished = onset.reading.estimate * onset.reading.promise < VANISHED;
-            !trend.is_beyond_powers && !has_vanished && self.is_borne_out(first) != Some(false)
+            let may_be_rounding = points[trend.onset..].iter().any(|(_, own)| own.reading.may_be_rounding);
+            !trend.is_beyond_powers && !may_be_rounding && self.is_borne_out(first) != Some(false)
         })
     }
 

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::exact::{Binary, Precision, Real, Side};
 use crate::formula::{Kind, Term};
 use crate::kernel::{ReplayFacts, Truth};
-use crate::simulate::{Population, Simulation};
+use crate::simulate::{Population, Simulation, VANISHED};
 use crate::stats::position_of_quantile;
 use crate::verify::outcome::{Constant, Finding, Reason, Warning};
 use crate::verify::replay::{GROUP, Replayer, TO_ACQUIT, slowdown};
@@ -172,7 +172,10 @@ fn replayed(replayer: &mut Replayer<'_>, count: usize, share: Option<f64>, budge
 pub(super) fn judge(simulation: &Simulation<'_>, replayer: &mut Replayer<'_>, summary: Finding) -> Result<Finding> {
     let (trial, runs, share) = (simulation.trial, simulation.runs.len(), simulation.share()?);
     let (has_bound, is_sample) = (trial.setting.theorem.claim.bound.is_some(), trial.population == Population::Sampled);
-    let is_trusted = simulation.is_finite() && simulation.is_believable(replayer)?;
+    // Doubles come to rest at their errors, while a bound goes on falling.
+    let measured = summary.measured.as_ref().map_or(f64::NAN, Real::to_f64);
+    let may_be_rounding = has_bound && simulation.runs[0].bound < measured && measured < VANISHED * trial.opening();
+    let is_trusted = !may_be_rounding && simulation.is_finite() && simulation.is_believable(replayer)?;
     let budget = if is_trusted { simulation.budget_when_clear() } else { TO_ACQUIT };
     // Half of the budget is left for a rise in precision.
     let affordable = (budget / 2.0 / (trial.cost(trial.last) * slowdown(PRECISION))) as usize / GROUP * GROUP;
