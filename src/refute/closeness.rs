@@ -50,6 +50,8 @@ pub(super) struct Reading {
     pub work: f64,
     pub work_per_run: f64,
     pub runs: usize,
+    /// Whether a run compares or rounds. `verify` then replays it, however clear of the bound it is.
+    pub jumps: bool,
     /// The share of the claim's bound that each of its pieces makes up. Empty unless all are nonnegative.
     pub shares: Vec<f64>,
     /// The claim's bound over the measure at the start.
@@ -149,9 +151,19 @@ impl Scoring {
         let whole_steps =
             simulation.runs[0].hit.filter(|_| is_of_the_claim).map(|hit| (hit - trial.first) as f64 + 0.01);
         let ratio = whole_steps.map_or(closeness, |steps| steps / (trial.count() as f64 - 0.99).max(1.0));
-        let (work, work_per_run) = (work_of(steps), trial.cost(steps));
-        let reading =
-            Reading { closeness, ratio, estimate, sampled, steps, work, work_per_run, runs, ..Reading::default() };
+        let (work, work_per_run, jumps) = (work_of(steps), trial.cost(steps), trial.jumps());
+        let reading = Reading {
+            closeness,
+            ratio,
+            estimate,
+            sampled,
+            steps,
+            work,
+            work_per_run,
+            runs,
+            jumps,
+            ..Reading::default()
+        };
         if !is_of_the_claim {
             return Ok(Ok(reading));
         }

@@ -43,13 +43,14 @@ impl Attempts {
 impl Scored {
     /// About how long `verify` takes to judge it. A bet needs more runs the nearer the mean is to the bound.
     fn seconds_to_judge(&self, is_sure: bool) -> f64 {
-        let Reading { closeness, sampled, work, work_per_run, runs, .. } = self.reading;
+        let Reading { closeness, sampled, work, work_per_run, runs, jumps, .. } = self.reading;
         let replays = match sampled {
             true if self.breaks() => (25.0 * (closeness / (closeness - 1.0)).powi(2)).min(CONFIRMING_RUNS as f64),
             false if self.breaks() && (is_sure || self.instance.target != Target::Claim) => REPLAYS_OF_ONE_RUN,
             false if self.breaks() => REPLAYS_OF_ONE_RUN.max(runs as f64),
             // Sides that nearly tie are replayed at rising precision.
-            false if closeness > 1.0 - 1e-6 => 10.0 * runs as f64,
+            false if closeness > 1.0 - 1e-6 => 10.0 * REPLAYS_OF_ONE_RUN.max(runs as f64),
+            _ if jumps => REPLAYS_OF_ONE_RUN,
             _ => 0.0,
         };
         let in_doubles = work * if runs > 1 { (CONFIRMING_RUNS / runs) as f64 } else { 1.0 };
