@@ -185,7 +185,8 @@ proptest! {
         let sum = problem(&format!("{{family: finite-sum, components: [{}], x0: [2]}}", components.join(", ")));
         prop_assert_eq!(sum.minimizer(&mut Graph::new(Precision::BASE)).is_some(), kind < 2);
         // With no minimizer, it has only its count, a floor and four kinds of smoothness.
-        prop_assert!(check_facts(&sum, &point[..1]) >= if kind < 2 { 8 } else { 6 });
+        let known = if kind < 2 { 8 } else { 6 };
+        prop_assert!(check_facts(&sum, &point[..1]) >= known);
     }
 
     #[test]
